@@ -1,0 +1,1 @@
+"""Helpers for a course on activation functions."""

@@ -1,0 +1,1 @@
+"""Mathematics: activations, typed formulas, analysis and neuron models. Nothing here draws."""

@@ -1,0 +1,163 @@
+"""Run a `Program` on NumPy arrays: quickly as a rule, and with more range where a step overflows."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy as sp
+
+from .program import Program
+from .symbols import Array
+
+BLOCK = 16_384  # entries at a time, so that the intermediate arrays stay in the processor's cache
+_TESTS = {"greater": operator.gt, "equal": operator.eq, "not_equal": operator.ne}
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
+    "negative": operator.neg, "absolute": abs, "maximum": max, "minimum": min, **_TESTS,
+}  # fmt: skip
+
+
+@cache
+def _numpy(operation: str) -> Callable[..., Array]:
+    if operation in ("erf", "erfc"):
+        from . import error_function
+
+        return getattr(error_function, operation)
+    # Multiplying by 0 or 1 is many times faster than np.where on a random mask.
+    return getattr(np, "multiply" if operation == "keep" else operation)
+
+
+def _source(program: Program) -> str:
+    """Python for the program. It holds only generated names, never a user's text."""
+    last_use = {name: i for i, (_, operands) in enumerate(program.steps) for name in operands}
+    lines = [f"def bind({', '.join(f'c{j}' for j in range(len(program.constants)))}):", " def run(x):"]
+    spare: list[str] = []
+    for i, (operation, operands) in enumerate(program.steps):
+        finished = [name for name in dict.fromkeys(operands) if name[0] == "t" and last_use[name] == i]
+        spare += [name for name in finished if name not in program.outputs]
+        call = f"  t{i} = {operation}({', '.join(operands)}"
+        if operation in _TESTS:
+            lines.append(f"{call}).astype(x.dtype)")
+        else:
+            lines.append(f"{call}, out={spare.pop()})" if spare else f"{call})")
+    results = [
+        f"full_like(x, {name})"
+        if name[0] == "c"
+        else name + ".copy()" * (name in ("x", *program.outputs[:k]))
+        for k, name in enumerate(program.outputs)
+    ]
+    return "\n".join([*lines, f"  return {', '.join(results)},", " return run"])
+
+
+class Kernel:
+    """A program compiled once, for all values of its parameters."""
+
+    def __init__(self, program: Program, parameters: tuple[sp.Symbol, ...]) -> None:
+        self.program = program
+        self._constants = sp.lambdify(
+            parameters, program.constants, "mpmath", dummify=True, docstring_limit=0
+        )
+        names: dict[str, Any] = {operation: _numpy(operation) for operation, _ in program.steps}
+        names["full_like"] = np.full_like
+        exec(_source(program), names)
+        self._bind = names["bind"]
+
+    def bind(self, values: tuple[float, ...], dtype: np.dtype[Any]) -> Callable[[Array], tuple[Array, ...]]:
+        """A function from an array of `dtype` to the program's outputs. Infinite inputs need a limit."""
+        constants = self._rounded_constants(values, dtype)
+        careful = partial(self._careful, values)
+        if any(map(math.isnan, constants)):
+            return careful
+        hurried = np.errstate(all="raise", under="ignore")(self._bind(*constants))
+
+        def run(z: Array) -> tuple[Array, ...]:
+            if z.size > BLOCK:
+                results = tuple(np.empty(z.size, dtype) for _ in self.program.outputs)
+                flat = z.reshape(-1)
+                for start in range(0, z.size, BLOCK):
+                    for result, part in zip(results, run(flat[start : start + BLOCK])):
+                        result[start : start + BLOCK] = part
+                return tuple(result.reshape(z.shape) for result in results)
+            try:
+                return hurried(z)
+            except FloatingPointError:
+                return careful(z)
+
+        return run
+
+    def _exact_constants(self, values: tuple[float, ...]) -> list[Any]:
+        try:
+            constants = self._constants(*map(mpmath.mpf, values))
+        except ZeroDivisionError:
+            return [mpmath.nan] * len(self.program.constants)
+        return [mpmath.nan if isinstance(c, mpmath.mpc) else mpmath.mpf(c) for c in constants]
+
+    def _rounded_constants(self, values: tuple[float, ...], dtype: np.dtype[Any]) -> list[Array]:
+        """As arrays of no dimension, NumPy's quickest scalars; NaN for one that `dtype` cannot hold."""
+        info = np.finfo(np.float32 if dtype == np.float32 else np.float64)
+        low, high = float(info.tiny), float(info.max)
+        constants = self._exact_constants(values)
+        return [
+            np.array(float(c) if not c or low < abs(float(c)) < high else np.nan, dtype) for c in constants
+        ]
+
+    def _interpret(self, z: Any, constants: list[Any], apply: Callable[..., Any]) -> list[Any]:
+        known = {"x": z} | {f"c{j}": constant for j, constant in enumerate(constants)}
+        for i, (operation, operands) in enumerate(self.program.steps):
+            known[f"t{i}"] = apply(operation, *(known[name] for name in operands))
+        return [known[name] for name in self.program.outputs]
+
+    @np.errstate(all="ignore")
+    def _careful(self, values: tuple[float, ...], z: Array) -> tuple[Array, ...]:
+        """Find the entries in which any step overflowed, and give just those more range."""
+        results = np.full((len(self.program.outputs), *z.shape), np.nan, z.dtype)
+        pending = np.isfinite(z)
+        for dtype in (np.dtype(np.float64), np.dtype(np.longdouble)):
+            if pending.any():
+                constants = self._rounded_constants(values, dtype)
+                outputs = self._interpret(z[pending].astype(dtype), constants, _flagging_step)
+                for result, output in zip(results, outputs):
+                    result[pending] = output
+                pending &= np.isnan(results).any(axis=0)
+        for index in zip(*np.nonzero(pending)):
+            results[:, *index] = self.precisely(values, float(z[index]))
+        return tuple(results)
+
+    def precisely(self, values: tuple[float, ...], z: float) -> list[float]:
+        """The outputs at one point, in mpmath, whose numbers have no largest size."""
+        with mpmath.workdps(30 + int(min(abs(z), 650))):  # e^z − (nearly e^z) cancels about z/2 digits
+            outputs = self._interpret(mpmath.mpf(z), self._exact_constants(values), _mpmath_step)
+            return [float(output) for output in outputs]
+
+
+def _flagging_step(operation: str, *operands: Array) -> Array:
+    """One step in which NaN marks, and follows, every entry that overflowed."""
+    if operation in ("erf", "erfc"):
+        operands = (operands[0].astype(float),)
+    result = _numpy(operation)(*operands)
+    if operation in _TESTS:
+        return np.where(np.isnan(operands[0] + operands[1]), np.nan, result)
+    if operation == "keep":
+        return np.where(operands[0] == 0, 0, result)
+    return np.where(np.isfinite(result), result, np.nan)
+
+
+def _mpmath_step(operation: str, *operands: Any) -> Any:
+    if operation == "keep":
+        return operands[0] * operands[1] if operands[0] else mpmath.mpf(0)
+    if any(map(mpmath.isnan, operands)):
+        return mpmath.nan
+    if operation not in (*_ARITHMETIC, "log", "log1p", "sqrt"):
+        # exp or sin of an astronomically large number would never finish.
+        largest = 1e150 if operation in ("erf", "erfc") else mpmath.mpf("1e1000")
+        *rest, last = operands
+        operands = (*rest, last * mpmath.inf if abs(last) > largest else last)
+    try:
+        result = (_ARITHMETIC.get(operation) or getattr(mpmath, operation))(*operands)
+    except ZeroDivisionError:
+        return operands[0] * mpmath.inf if operation == "divide" else mpmath.inf
+    return mpmath.nan if isinstance(result, mpmath.mpc) else mpmath.mpf(result)
