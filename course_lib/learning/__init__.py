@@ -1,0 +1,1 @@
+"""Learning: data, the network, training, measures and experiments. Nothing here draws."""

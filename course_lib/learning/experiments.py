@@ -1,0 +1,170 @@
+"""Compare activations fairly: the same data, learning rates and seeds for each."""
+
+import hashlib
+import json
+import math
+import warnings
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..maths.activation import Activation, ActivationLike, as_activation
+from .dataset import Dataset
+from .intervals import margin
+from .measures import codes, hoyer, silent_share
+from .network import MLP
+from .training import Trainer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows = list[dict[str, Any]]
+_CURVES = ["train_loss", "validation_loss", "validation_accuracy"]
+_TESTED = ["test_accuracy", "hoyer", "exact_zeros"]
+
+
+@dataclass(frozen=True)
+class _Run:
+    label: str
+    activation: Activation
+    learning_rate: float
+    seed: int
+    hidden: tuple[int, ...]
+    epochs: int
+    test: bool
+    settings: dict[str, Any]
+
+    def perform(self, data: Dataset) -> Rows:
+        from threadpoolctl import threadpool_limits
+
+        # One thread: the sums then round alike however the runs are shared out, and workers do not compete.
+        with threadpool_limits(1):
+            net = MLP([data.inputs, *self.hidden, data.outputs], self.activation, self.seed)
+            trainer = Trainer(net, data, self.learning_rate, **self.settings)
+            history, rows = trainer.history, [{"epoch": epoch + 1} for epoch in range(self.epochs)]
+            for row in rows:
+                trainer.epoch()
+                if history.diverged:
+                    break
+                curves = net.loss(data.train), history.validation_loss[-1], history.validation_accuracy[-1]
+                row.update(zip(_CURVES, curves))
+            if self.test and not history.diverged:
+                code = codes(net, data.test.x)
+                rows[-1].update(
+                    zip(_TESTED, (net.accuracy(data.test), hoyer(code).mean(), silent_share(code)))
+                )
+        run = {"activation": self.label, "learning_rate": self.learning_rate, "seed": self.seed}
+        return [run | row | {"diverged": history.diverged} for row in rows]
+
+    def file_name(self, data_digest: str) -> str:
+        identity = (self, str(self.activation.form.textbook), self.activation.parameters, data_digest)
+        return hashlib.sha256(repr(identity).encode()).hexdigest()[:24] + ".json"
+
+
+def compare(
+    activations: Mapping[str, ActivationLike] | Iterable[ActivationLike],
+    data: Dataset,
+    learning_rates: float | Iterable[float] | Mapping[str, float] = (0.01, 0.03, 0.1, 0.3),
+    seeds: int | Iterable[int] = 5,
+    *,
+    hidden: Sequence[int] = (128, 128),
+    epochs: int = 20,
+    test: bool = False,
+    executor: Executor | None = None,
+    checkpoints: str | Path | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> "pd.DataFrame":
+    """Train every activation at every learning rate and seed. Returns one row per run and epoch.
+
+    `mean`, `low` and `high` are the validation accuracy over seeds, with its 95% interval. A mapping of
+    learning rates gives each activation its own. The test split is read only if `test` is true, after the last
+    epoch. `checkpoints` names a folder from which finished runs are reused. `settings` go to the trainer.
+    """
+    from tqdm.auto import tqdm
+
+    if data.classes is None or epochs < 1 or not hidden:
+        raise ValueError("compare needs a classification data set, a hidden layer and at least one epoch.")
+    runs = [
+        _Run(label, act, rate, seed, tuple(hidden), epochs, test, settings)
+        for seed in dict.fromkeys(range(seeds) if isinstance(seeds, int) else map(int, seeds))
+        for label, act in _labelled(activations).items()
+        for rate in _rates(learning_rates, label)
+    ]
+    if not runs:
+        raise ValueError("compare needs at least one activation, one learning rate and one seed.")
+    files: list[Path] = []
+    if checkpoints is not None:
+        Path(checkpoints).mkdir(parents=True, exist_ok=True)
+        digest = _digest(data)
+        files = [Path(checkpoints) / run.file_name(digest) for run in runs]
+    finished = {i: json.loads(file.read_text()) for i, file in enumerate(files) if file.exists()}
+    pending = {i: run for i, run in enumerate(runs) if i not in finished}
+    bar = tqdm(total=len(runs), initial=len(finished), unit="run", leave=False, disable=not progress)
+    try:
+        with bar, closing(_perform(pending, data, executor)) as results:
+            for i, rows in results:
+                finished[i] = rows
+                if files:
+                    files[i].with_suffix(".part").write_text(json.dumps(rows))
+                    files[i].with_suffix(".part").replace(files[i])
+                bar.update()
+    except KeyboardInterrupt:
+        warnings.warn(f"Interrupted: the table holds {len(finished)} of {len(runs)} runs.", stacklevel=2)
+    table = _table([row for i in sorted(finished) for row in finished[i]], test)
+    table.attrs["complete"] = len(finished) == len(runs)
+    return table
+
+
+def _labelled(activations: Mapping[str, ActivationLike] | Iterable[ActivationLike]) -> dict[str, Activation]:
+    if isinstance(activations, Mapping):
+        return {label: as_activation(act) for label, act in activations.items()}
+    given = [as_activation(act) for act in ([activations] if isinstance(activations, str) else activations)]
+    if len({act.name for act in given}) < len(given):
+        raise ValueError("Two activations have the same name. Pass a dict that gives each its own.")
+    return {act.name: act for act in given}
+
+
+def _rates(learning_rates: Any, label: str) -> list[float]:
+    chosen = learning_rates[label] if isinstance(learning_rates, Mapping) else learning_rates
+    return list(dict.fromkeys(map(float, chosen if isinstance(chosen, Iterable) else [chosen])))
+
+
+def _digest(data: Dataset) -> str:
+    digest = hashlib.sha256()
+    for array in (*data.train, *data.validation, *data.test):
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def _perform(
+    runs: dict[int, _Run], data: Dataset, executor: Executor | None
+) -> Generator[tuple[int, Rows], None, None]:
+    if executor is None:
+        yield from ((i, run.perform(data)) for i, run in runs.items())
+        return
+    futures = {executor.submit(run.perform, data): i for i, run in runs.items()}
+    try:
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _table(rows: Rows, test: bool) -> "pd.DataFrame":
+    import pandas as pd
+
+    keys = ["activation", "learning_rate", "seed", "epoch", "diverged"]
+    measures = _CURVES + _TESTED * test
+    table = pd.DataFrame(rows, columns=keys + measures).astype(dict.fromkeys(measures, float))
+    accuracy = table.groupby(["activation", "learning_rate", "epoch"])["validation_accuracy"]
+    count = accuracy.transform("size")
+    # Averaging only the runs that survived would flatter an unstable setting.
+    table["mean"] = accuracy.transform("mean").where(accuracy.transform("count") == count, math.nan)
+    half = margin(accuracy.transform("std"), count)
+    return table.assign(low=table["mean"] - half, high=table["mean"] + half)
