@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..maths.symbols import Array
 from .dataset import Dataset, Split
 from .fashion_files import read_fashion
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 TOYS = ("xor", "moons", "circles", "spiral")
 _BUNDLED = Path(__file__).parents[1] / "data"
@@ -35,6 +39,13 @@ def load_data(name: str, *, seed: int = 0, pool: int = 1, folder: str | Path | N
     splits = [Split(x, y) for x, y in zip(np.split(_pooled(images, pool), cuts), np.split(labels, cuts))]
     # One scale for all pixels: a corner that is almost always blank would otherwise be magnified into noise.
     return replace(Dataset.standardised(splits, classify=True, by_column=False), class_names=_GARMENTS)
+
+
+def stored_study() -> tuple["DataFrame", "DataFrame"]:
+    """The verdicts and the accuracies that `benchmarks/study.py` found on the full Fashion-MNIST."""
+    from pandas import read_csv
+
+    return read_csv(_BUNDLED / "study_verdicts.csv"), read_csv(_BUNDLED / "study_accuracy.csv")
 
 
 def _bundled(name: str) -> tuple[Array, Array]:

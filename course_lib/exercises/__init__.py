@@ -1,0 +1,1 @@
+"""Exercises: one checking mechanism, and a module of questions for each lesson."""

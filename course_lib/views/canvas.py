@@ -1,0 +1,188 @@
+"""Draw a `Picture` with Matplotlib, keeping the axes and redrawing only the marks when it can."""
+
+import base64
+import io
+import math
+import threading
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from PIL import Image
+
+from .chart import Chart, Frame, Mark, Picture
+from .style import FAINT, GREY, INK
+
+CSS_DPI, DENSITY = 96, 2  # two device pixels to one, for sharp lines on high-density screens
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_TEXT: dict[str, Any] = {"color": INK, "parse_math": False}  # a learner's $ is just a character
+_DRAWING = threading.Lock()  # JupyterLab may run widget callbacks beside a cell, and fonts are shared
+
+
+def lay_out(figure: Figure, picture: Picture) -> list[Artist]:
+    """Draw everything on an empty figure. Returns the artists that change: each mark, then the note."""
+    charts = picture.charts
+    width = 8.4 if len(charts) > 1 or charts[0].frame.rows is not None else 6.2
+    share = width / len(charts)
+    columns = [_legend_columns(chart.labels, share - 0.3) for chart in charts]
+    legend_rows = max(math.ceil(len(chart.labels) / count) for chart, count in zip(charts, columns))
+    axis_room = 0.52 if any(chart.frame.x for chart in charts) else 0.3
+    below = axis_room + 0.2 * legend_rows + 0.06 * bool(legend_rows)
+    above = 0.12 + 0.22 * any(chart.frame.title for chart in charts) + 0.28 * bool(picture.note)
+    height = below + picture.height + above
+    figure.set_size_inches(width, height)
+    artists: list[Artist] = []
+    for place, (chart, count) in enumerate(zip(charts, columns)):
+        frame = chart.frame
+        left = 0.72 if frame.rows is None else 0.2 + 0.072 * max(map(len, frame.rows), default=0)
+        box = (
+            (place * share + left) / width,
+            below / height,
+            (share - left - 0.16) / width,
+            picture.height / height,
+        )
+        axes = figure.add_axes(box)
+        marks = [_create(axes, mark) for mark in chart.marks]
+        _dress(axes, frame)
+        if chart.labels:
+            labelled = [artist for artist, mark in zip(marks, chart.marks) if mark.look.get("label")]
+            anchor = ((place + 0.5 + 0.25 / share) / len(charts), (below - axis_room + 0.06) / height)
+            legend = figure.legend(
+                labelled, [_shortened(label, share) for label in chart.labels], loc="upper center",
+                bbox_to_anchor=anchor, ncols=count, frameon=False, fontsize=9, columnspacing=1.1,
+                handlelength=2.4, handletextpad=0.5, labelspacing=0.35, borderaxespad=0.2,
+            )  # fmt: skip
+            for text in legend.get_texts():
+                text.set(**_TEXT)
+        artists += marks
+    return [
+        *artists,
+        figure.text(0.5, 1 - 0.07 / height, picture.note, ha="center", va="top", size=10, **_TEXT),
+    ]
+
+
+def _legend_columns(labels: list[str], room: float) -> int:
+    for count in range(len(labels), 1, -1):
+        groups = np.array_split([len(label) for label in labels], count)
+        if sum(0.5 + 0.068 * group.max() for group in groups) < room:
+            return count
+    return 1
+
+
+def _shortened(label: str, room: float) -> str:
+    most = int((room - 0.8) / 0.062)
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def _create(axes: Axes, mark: Mark) -> Artist:
+    if mark.kind == "image":
+        return axes.imshow(mark.data[0], interpolation="nearest", aspect="auto", **mark.look)
+    return (axes.fill if mark.kind == "band" else axes.plot)(*mark.data, **mark.look)[0]
+
+
+def _update(artist: Any, mark: Mark) -> None:
+    if mark.kind == "band":
+        artist.set_xy(np.column_stack(mark.data))
+    else:
+        artist.set_data(*mark.data)
+
+
+def _log_ticks(low: float, high: float) -> list[float]:
+    """Evenly spaced powers of ten that include 1, with 2 and 5 between them if there is room."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    stride = next((step for step in (1, 2, 4, 5, 10, 20) if len(powers) <= 7 * step), 100)
+    between = (1, 2, 5) if high < 200 * low else (1,)
+    return [factor * 10.0**power for power in powers if power % stride == 0 for factor in between]
+
+
+def _decade(value: float, _: int) -> str:
+    power = round(math.log10(value))
+    return f"{value:g}" if -3 <= power <= 3 else "10" + str(power).translate(_RAISED)
+
+
+def _dress(axes: Axes, frame: Frame) -> None:
+    axes.set_title(frame.title, size=10, y=1, **_TEXT)
+    axes.set_xlabel(frame.x, size=10, labelpad=2, **_TEXT)
+    axes.set_ylabel(frame.y, size=10, labelpad=3, **_TEXT)
+    axes.set(xscale="log" if frame.xlog else "linear", yscale="log" if frame.ylog else "linear")
+    for axis, log, words in ((axes.xaxis, frame.xlog, frame.columns), (axes.yaxis, frame.ylog, frame.rows)):
+        if words is not None:
+            axis.set_ticks(range(len(words)), words, parse_math=False)
+        elif log:
+            low, high = np.sort(
+                frame.xlim or axes.get_xlim() if axis is axes.xaxis else frame.ylim or axes.get_ylim()
+            )
+            axis.set_major_locator(FixedLocator(_log_ticks(low, high)))
+            axis.set_major_formatter(FuncFormatter(_decade))
+            axis.set_minor_locator(NullLocator())
+        else:
+            axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    if frame.xlim:
+        axes.set_xlim(frame.xlim)
+    if frame.ylim:
+        axes.set_ylim(frame.ylim)
+    if frame.square:
+        axes.set_box_aspect(1)
+    axes.tick_params(labelsize=9, labelcolor=INK, color=GREY, length=0 if axes.images else 3)
+    axes.set(axisbelow=True, facecolor="white")
+    if not axes.images:
+        axes.grid(color=FAINT, lw=0.6)
+    for side, spine in axes.spines.items():
+        spine.set(color=GREY, visible=side in ("left", "bottom") and not axes.images)
+
+
+class Canvas:
+    """One persistent figure, unknown to pyplot, so that nothing else keeps it alive."""
+
+    def __init__(self) -> None:
+        self.figure = Figure(dpi=CSS_DPI * DENSITY, facecolor="white", layout="none")
+        self.agg = FigureCanvasAgg(self.figure)
+        self.description = ""
+        self._layout: object = None
+
+    @np.errstate(all="ignore")
+    def draw(self, picture: Picture) -> None:
+        charts = picture.charts
+        self.description = picture.describe()
+        layout = [bool(picture.note), *((c.frame, [(m.kind, m.look) for m in c.marks]) for c in charts)]
+        with _DRAWING:
+            if layout == self._layout and all(chart.frame.xlim and chart.frame.ylim for chart in charts):
+                self.agg.restore_region(self._background)
+                for artist, mark in zip(self._artists, (mark for chart in charts for mark in chart.marks)):
+                    _update(artist, mark)
+                self._artists[-1].set(text=picture.note)
+            else:
+                self._layout = None
+                self.figure.clear()
+                self._artists: list[Artist] = lay_out(self.figure, picture)
+                for artist in self._artists:
+                    artist.set_visible(False)
+                self.agg.draw()
+                self._background: Any = self.agg.copy_from_bbox(self.figure.bbox)
+                self._layout = layout
+            for artist in self._artists:
+                artist.set_visible(True)
+                self.figure.draw_artist(artist)
+
+    @property
+    def width(self) -> int:
+        return round(self.figure.get_figwidth() * CSS_DPI)
+
+    def png(self, effort: int = 1) -> bytes:
+        """With a palette of 256 colours there is a quarter as much to compress, send and store."""
+        pixels = Image.fromarray(np.asarray(self.agg.buffer_rgba())).quantize(
+            method=Image.Quantize.FASTOCTREE
+        )
+        # Quantising averages neighbouring colours, which would leave the paper faintly grey and translucent.
+        pixels.putpalette([255 if level > 251 else level for level in pixels.getpalette("RGB") or []])
+        file = io.BytesIO()
+        pixels.save(file, "png", compress_level=effort)
+        return file.getvalue()
+
+    def bundle(self, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        data = {"text/plain": text, "image/png": base64.b64encode(self.png(effort=6)).decode()}
+        return data, {"image/png": {"width": self.width, "alt": self.description}}

@@ -1,0 +1,121 @@
+"""What a picture shows, as plain data. The same description serves a still figure and a live one."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..maths.symbols import Array
+from .style import GREY, INK, pen
+
+Limits = tuple[float, float] | None
+
+
+class Mark(NamedTuple):
+    kind: str  # line, band or image
+    data: tuple[Array, ...]
+    look: dict[str, Any]
+
+
+class Frame(NamedTuple):
+    """Everything about a panel that is slow to draw, and so is kept from one live picture to the next."""
+
+    x: str = "x"
+    y: str = ""
+    title: str = ""
+    xlim: Limits = None
+    ylim: Limits = None
+    xlog: bool = False
+    ylog: bool = False
+    square: bool = False
+    columns: tuple[str, ...] | None = None  # words in place of numbers, at x = 0, 1, 2 …
+    rows: tuple[str, ...] | None = None  # and at y = 0, 1, 2 …
+
+
+class Chart:
+    """One panel. Its methods add to it and return it, and `left | right` sets two side by side."""
+
+    def __init__(self, **frame: Any) -> None:
+        self.frame = Frame(**frame)
+        self.marks: list[Mark] = []
+        self._pens: list[tuple[str, Any]] = []
+
+    def _add(self, kind: str, *data: ArrayLike, **look: Any) -> Self:
+        arrays = tuple(np.atleast_1d(np.asarray(part, dtype=float)) for part in data)
+        self.marks.append(Mark(kind, arrays, look))
+        return self
+
+    def line(self, xs: ArrayLike, ys: ArrayLike, label: str = "", **look: Any) -> Self:
+        colour, dashes = pen(label, self._pens)
+        self._pens.append((look.get("color", colour), dashes))
+        return self._add("line", xs, ys, **{"label": label, "color": colour, "ls": dashes, "lw": 2} | look)
+
+    def guide(self, xs: ArrayLike, ys: ArrayLike, label: str = "") -> Self:
+        """A thin grey line to read the others against."""
+        return self._add("line", xs, ys, label=label, color=GREY, ls=(0, (3, 2)), lw=1.1)
+
+    def points(self, xs: ArrayLike, ys: ArrayLike, label: str = "", **look: Any) -> Self:
+        usual = {"label": label, "color": INK, "ls": "", "marker": "o", "ms": 6, "mec": "white", "mew": 0.5}
+        return self._add("line", xs, ys, **usual | look)
+
+    def band(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike) -> Self:
+        """Shading in the colour of the last line."""
+        along, low, high = (np.asarray(part, dtype=float) for part in (xs, low, high))
+        known = np.isfinite(low + high)
+        outline = np.r_[along[known], along[known][::-1]], np.r_[low[known], high[known][::-1]]
+        return self._add("band", *outline, color=self._pens[-1][0], alpha=0.16, lw=0)
+
+    def image(self, colours: Array, extent: tuple[float, float, float, float]) -> Self:
+        """`colours` is rows × columns × RGBA bytes, the top row first."""
+        self.marks.append(Mark("image", (colours,), {"extent": extent}))
+        return self
+
+    @property
+    def labels(self) -> list[str]:
+        return [mark.look["label"] for mark in self.marks if mark.look.get("label")]
+
+    def describe(self) -> str:
+        frame = self.frame
+        axes = " against ".join(name for name in (frame.y, frame.x) if name)
+        return "; ".join(part for part in (frame.title, axes, ", ".join(self.labels)) if part)
+
+    def __or__(self, other: "Chart") -> "Picture":
+        return Picture([self, other])
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return Picture([self])._repr_mimebundle_()
+
+
+@dataclass
+class Picture:
+    """Panels in a row, under an optional line of text."""
+
+    charts: list[Chart] = field(default_factory=list)
+    note: str = ""
+    height: float = 2.3  # of the panels, in inches
+
+    def __or__(self, other: Chart) -> "Picture":
+        return Picture([*self.charts, other], self.note, self.height)
+
+    def describe(self) -> str:
+        """The alternative text. It leaves out the note, whose digits may depend on the processor."""
+        return " | ".join(chart.describe() for chart in self.charts)
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from .canvas import Canvas
+
+        canvas = Canvas()
+        canvas.draw(self)
+        return canvas.bundle(f"<Figure: {self.describe()}>")
+
+
+def steady_limits(*curves: Array) -> tuple[float, float]:
+    """Limits that hold the curves and zero. They move in coarse steps, so that the axes are seldom redrawn."""
+    values = np.concatenate([np.ravel(curve) for curve in curves])
+    values = np.clip(values[np.isfinite(values)], -1e300, 1e300)
+    low, high = float(values.min(initial=0)), float(values.max(initial=0))
+    unit = 2.0 ** np.ceil(np.log2(max(-low, high, 1e-12) / 1.08)) / 2
+    return float(unit * (min(np.floor(low / unit + 0.16), 0) - 0.2)), float(
+        unit * (np.ceil(high / unit - 0.16) + 0.2)
+    )

@@ -1,0 +1,81 @@
+"""Explorers for the families Φ and Ψ."""
+
+import numpy as np
+
+from ...maths.activation import Activation
+from ...maths.catalogue import phi, psi, relu, sigmoid, tanh
+from ...maths.search import crossings
+from ..chart import Chart, Picture
+from ..controls import log_slider, psi_sliders, switch
+from ..live import Live
+from ..plots import value_and_slope
+
+_Z = np.linspace(-4, 4, 321)
+_PAPERS_DIP = -0.533208
+
+
+def first_look() -> Live:
+    """ψ beside tanh and ReLU."""
+
+    def scene(lam: float, mu: float) -> Picture:
+        curves = {"tanh": tanh, "ReLU": relu, "ψ": psi(lam, mu)}
+        return value_and_slope(curves, reach=3, value=(-1.15, 1.6), slope=(-0.6, 3.2))
+
+    return Live(scene, **psi_sliders())
+
+
+def phi_limits() -> Live:
+    """φ between its two limits."""
+
+    def scene(lam: float) -> Picture:
+        values = phi(lam)(_Z)
+        left = Chart(y="φ(x)", title="As it is", xlim=(-4, 4), ylim=(-1.2, 1.2))
+        left.guide([-4, 0, 0, 4], [-1, -1, 1, 1], "hard threshold").line(_Z, values, "φ")
+        right = Chart(y="(2/λ) φ(x)", title="Divided by its slope at 0", xlim=(-4, 4), ylim=(-4, 4))
+        return left | right.guide([-4, 4], [-4, 4], "the line y = x").line(_Z, 2 / lam * values, "φ × 2/λ")
+
+    return Live(scene, lam=log_slider("λ", 2, -1.5, 2))
+
+
+def psi_family() -> Live:
+    """ψ, and the two factors whose product it is."""
+    stretched = psi().rescaled()
+
+    def scene(lam: float, mu: float, rescale: bool, overlays: bool) -> Picture:
+        act = stretched.with_parameters(lam=lam, mu=mu) if rescale else psi(lam, mu)
+        left = Chart(y="output", title="The product", xlim=(-4, 4), ylim=(-2.1, 1.6))
+        if overlays:
+            left.line(_Z, tanh(_Z), "tanh", lw=1.4)
+            left.line(_Z, 2 * relu(_Z) - 1 if rescale else relu(_Z), "rescaled " * rescale + "ReLU", lw=1.4)
+        left.line(_Z, act(_Z), act.family)
+        right = Chart(y="factor", title="Its two factors", xlim=(-4, 4), ylim=(-2.1, 1.6))
+        return left | right.line(_Z, np.maximum(-np.expm1(-lam * _Z), -9), "1 − exp(−λx)").line(
+            _Z, sigmoid(mu * _Z), "σ(μx)"
+        )
+
+    switches = {"rescale": switch("rescale to ±1"), "overlays": switch("show tanh and ReLU", True)}
+    return Live(scene, **psi_sliders(), **switches)
+
+
+def _lowest_point(act: Activation) -> float:
+    return crossings(act.derivative, -np.geomspace(100, 1e-3, 12))[0]
+
+
+def dip() -> Live:
+    """The dip, and where its parameters lie in the (λ, μ) plane."""
+    # ψ(λ, μ) is ψ(1, μ/λ) squeezed λ times, so each ratio has one λ that puts the dip at the paper's point.
+    ratios = 1 + np.geomspace(0.01, 12, 40)
+    lams = np.array([_lowest_point(psi(1, ratio)) for ratio in ratios]) / _PAPERS_DIP
+
+    def scene(lam: float, mu: float) -> Picture:
+        act = psi(lam, mu)
+        place = _lowest_point(act)
+        left = Chart(y="ψ(x)", title="The dip", xlim=(-4, 1.5), ylim=(-1.05, 1.05))
+        left.line(_Z, act(_Z), "ψ").points(place, act(place), "lowest point")
+        right = Chart(x="λ", y="μ", title="The plane of parameters", xlim=(0, 6.2), ylim=(0, 20.6))
+        right.guide([0, 7], [0, 7], "μ = λ").line(lams, ratios * lams, "dip at −0.533208").points(
+            lam, mu, "yours"
+        )
+        return Picture([left, right], f"x* = {place:.3f}    ψ(x*) = {act(place):.3f}".replace("-", "−"))
+
+    return Live(scene, **psi_sliders())

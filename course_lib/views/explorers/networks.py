@@ -1,0 +1,145 @@
+"""Explorers that simulate or train whole networks."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from ipywidgets import SelectionSlider
+
+from ...learning.loading import load_data
+from ...learning.measures import codes, hoyer, measure_depth, silent_share
+from ...learning.network import MLP
+from ...learning.training import Trainer, train
+from ...maths.catalogue import catalogue, psi, relu
+from ...maths.gaussian import gain, predict_depth
+from ...maths.symbols import Array
+from ..chart import Chart, Picture
+from ..controls import choice, log_slider, sized, slider
+from ..live import Live
+from ..plots import plot, plot_depth
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def training_size() -> Live:
+    """A ReLU network on the first few Fashion-MNIST images."""
+    data, epochs = load_data("fashion", pool=2), 40
+
+    def scene(size: int) -> Iterator[Picture]:
+        trainer = Trainer(MLP([data.inputs, 64, data.outputs], relu), data.with_training_size(size))
+        history = trainer.history
+        while history.epochs < epochs:
+            for _ in range(5):
+                trainer.epoch()
+            done = np.arange(history.epochs) + 1
+            losses = {"training": history.train_loss, "validation": history.validation_loss}
+            scores = {"training": history.train_accuracy, "validation": history.validation_accuracy}
+            left = plot(
+                done, losses, x="epoch", y="cross-entropy", title="Loss", xlim=(0, epochs), ylim=(0, 1.6)
+            )
+            right = plot(
+                done,
+                scores,
+                x="epoch",
+                y="share correct",
+                title="Accuracy",
+                xlim=(0, epochs),
+                ylim=(0.4, 1.02),
+            )
+            yield Picture([left, right], f"validation accuracy {history.validation_accuracy[-1]:.1%}")
+
+    return Live(scene, size=slider("training images", 500, 100, 5000, 100))
+
+
+def depth() -> Live:
+    """Predicted and measured sizes through a deep random network."""
+    activations = catalogue()
+
+    def scene(activation: str, factor: float, layers: int) -> Picture:
+        act = activations[activation]
+        settings = (act, layers, factor * gain(act))
+        picture = plot_depth(
+            {act.family: predict_depth(*settings)}, {act.family: measure_depth(*settings)}, span=50
+        )
+        picture.note = f"gain {settings[2]:.3f}; the line is predicted and the dots are measured"
+        return picture
+
+    return Live(
+        scene,
+        factor=slider("gain ÷ its own gain", 1, 0.4, 1.6, 0.02),
+        layers=slider("layers", 50, 2, 50, 1),
+        activation=choice("activation", activations, "tanh"),
+    )
+
+
+def sparsity() -> Live:
+    """The code of a ψ autoencoder for the digits, trained anew for each ratio μ/λ."""
+    data = load_data("digits").for_autoencoder()
+    thresholds = np.geomspace(1e-4, 1, 60)
+
+    @lru_cache(maxsize=32)
+    def trained(ratio: float) -> tuple[Array, Array, float]:
+        net = MLP([64, 64, 64], psi(2, 2 * ratio))
+        train(net, data, epochs=40, learning_rate=0.01, optimizer="adam")
+        code = codes(net, data.validation.x)
+        return code, silent_share(code, thresholds), net.loss(data.validation)
+
+    def scene(threshold: float, ratio: float) -> Picture:
+        code, sweep, error = trained(ratio)
+        share = np.mean(np.abs(code) <= threshold)
+        left = Chart(
+            x="threshold",
+            y="share of responses",
+            title="Silent responses",
+            xlog=True,
+            xlim=(1e-4, 1),
+            ylim=(0, 1.02),
+        )
+        left.line(thresholds, sweep, "ψ autoencoder").points(threshold, share, "your threshold")
+        units, loud = np.arange(64), np.abs(code[0]) > threshold
+        right = Chart(
+            x="hidden unit", y="response", title="The code for one digit", xlim=(-1, 64), ylim=(-0.7, 1.1)
+        )
+        right.points(units[loud], code[0][loud], "active", ms=4.5)
+        right.points(units[~loud], code[0][~loud], "silent", ms=4, color="white", mec="grey", mew=1)
+        return Picture(
+            [left, right], f"{share:.0%} silent    Hoyer {hoyer(code).mean():.2f}    error {error:.3f}"
+        )
+
+    return Live(
+        scene, threshold=log_slider("threshold", 0.05, -4, 0), ratio=slider("ratio μ/λ", 1.75, 1.25, 16, 0.25)
+    )
+
+
+def learning_curves(sweeps: dict[str, "DataFrame"]) -> Live:
+    """Validation accuracy with its 95% band, from tables that `compare` made: one panel for each."""
+    rates = sorted({float(rate) for table in sweeps.values() for rate in table["learning_rate"]})
+
+    def panel(name: str, rate: float) -> Chart:
+        table = sweeps[name]
+        top = table["mean"].max()
+        limits = {"xlim": (1, table["epoch"].max()), "ylim": (round(top - 0.14, 2), round(top + 0.02, 2))}
+        chart = Chart(x="epoch", y="validation accuracy", title=name, **limits)
+        one_seed = table[(table["learning_rate"] == rate) & (table["seed"] == table["seed"].iloc[0])]
+        for label, curve in one_seed.groupby("activation", sort=False):
+            chart.line(curve["epoch"], curve["mean"], label, lw=1.6).band(
+                curve["epoch"], curve["low"], curve["high"]
+            )
+        return chart
+
+    def scene(rate: float) -> Picture:
+        broken = {
+            f"{label} on {name}"
+            for name, table in sweeps.items()
+            for label in table.loc[table["diverged"] & (table["learning_rate"] == rate), "activation"]
+        }
+        return Picture(
+            [panel(name, rate) for name in sweeps], "diverged: " + (", ".join(sorted(broken)) or "none"), 2.7
+        )
+
+    options = [(f"{rate:g}", rate) for rate in rates]
+    return Live(
+        scene, rate=SelectionSlider(options=options, index=len(rates) // 2, **sized("learning rate", 390))
+    )

@@ -1,0 +1,112 @@
+"""Explorers for single neurons and simple sums of them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...maths.catalogue import identity, relu, sigmoid, tanh
+from ...maths.neurons import lif_rate, simulate_lif
+from ...maths.symbols import Array
+from ..chart import Chart, Picture
+from ..controls import choice, slider
+from ..live import Live
+from ..style import INK, pen
+
+
+def stacked_layers() -> Live:
+    """A grid of the plane through the same weights, with and without a nonlinearity."""
+    level, along = np.meshgrid(np.linspace(-1, 1, 7), np.r_[np.linspace(-1, 1, 25), np.nan], indexing="ij")
+    grid = np.r_[np.ravel(level + 1j * along), np.ravel(along + 1j * level)]
+    square = np.column_stack([grid.real, grid.imag])
+
+    def scene(layers: int, turn: float) -> Picture:
+        cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
+        weights, bias = np.array([[cos, sin], [-sin, cos]]) @ np.diag([1.25, 0.85]), np.array([0.1, -0.1])
+        charts = []
+        for act, title in ((identity, "Linear layers"), (tanh, "The same layers, each followed by tanh")):
+            points = square
+            for _ in range(layers):
+                points = act(points @ weights + bias)
+            points = points / np.nanmax(np.abs(points))
+            limits = {"xlim": (-1.1, 1.1), "ylim": (-1.1, 1.1), "square": True}
+            chart = Chart(x="output 1 (scaled to fit)", y="output 2", title=title, **limits)
+            charts.append(chart.line(*points.T, color=pen(act.name, [])[0], lw=1.1, ls="-"))
+        return Picture(charts)
+
+    return Live(scene, layers=slider("layers", 3, 0, 6, 1), turn=slider("turn (degrees)", 35, 0, 90, 1))
+
+
+def sigmoid_neuron() -> Live:
+    """σ(wx + b), with its tangent at a chosen input."""
+    inputs = np.linspace(-6, 6, 301)
+
+    def scene(weight: float, bias: float, at: float) -> Picture:
+        value, slope = sigmoid.value_and_derivative(weight * inputs + bias)
+        height, steepness = sigmoid.value_and_derivative(weight * at + bias)
+        ends = np.array([-1.5, 1.5])
+        left = Chart(y="σ(wx + b)", title="Output", xlim=(-6, 6), ylim=(-0.15, 1.15))
+        left.line(inputs, value, "sigmoid neuron")
+        left.line(at + ends, height + weight * steepness * ends, "tangent", color=INK, lw=1.2).points(
+            at, height
+        )
+        right = Chart(y="w σ′(wx + b)", title="Slope", xlim=(-6, 6), ylim=(-1.35, 1.35))
+        right.line(inputs, weight * slope, "sigmoid neuron").points(at, weight * steepness)
+        return Picture([left, right], f"slope {weight * steepness:.4f}")
+
+    return Live(
+        scene,
+        weight=slider("weight w", 1.5, -5, 5),
+        bias=slider("bias b", 0, -5, 5),
+        at=slider("tangent at x", 1, -6, 6),
+    )
+
+
+def hinges() -> Live:
+    """Evenly spaced ReLUs, weighted so that their sum meets a target at every knot."""
+    inputs = np.linspace(-2, 2, 241)
+    targets: dict[str, Callable[[Array], Array]] = {
+        "wave": lambda z: np.sin(2.5 * z),
+        "parabola": lambda z: z**2 / 2 - 1,
+        "step": lambda z: np.sign(z - 0.3),
+    }
+
+    def scene(count: int, target: str) -> Picture:
+        function, knots = targets[target], np.linspace(-2, 2, count + 1)
+        weights = np.diff(np.diff(function(knots)) / np.diff(knots), prepend=0)
+        total = function(knots[0]) + weights @ relu(inputs - knots[:-1, None])
+        left = Chart(y="output", title="The sum", xlim=(-2, 2), ylim=(-1.4, 1.4))
+        left.guide(inputs, function(inputs), "target").line(inputs, total, "ReLU sum", ls="-")
+        corners = np.column_stack([np.full(count, -2), knots[:-1], np.full(count, 2), np.full(count, np.nan)])
+        right = Chart(y="weight × ReLU(x − knot)", title="Its hinges", xlim=(-2, 2), ylim=(-6, 6))
+        right.line(
+            corners.ravel(),
+            (weights[:, None] * relu(corners - knots[:-1, None])).ravel(),
+            "ReLU hinges",
+            ls="-",
+            lw=1,
+        )
+        return Picture([left, right], f"largest error {np.abs(total - function(inputs)).max():.3f}")
+
+    return Live(scene, count=slider("hinges", 5, 1, 32, 1), target=choice("target", targets))
+
+
+def spiking() -> Live:
+    """A leaky integrate-and-fire neuron's voltage, and its place on the rate curve."""
+    drives = np.r_[0, 1 + 2 * np.linspace(0, 1, 120) ** 4]
+
+    def scene(drive: float, refractory: float) -> Picture:
+        recording = simulate_lif(drive, refractory=refractory)
+        left = Chart(
+            x="time (ms)", y="voltage / threshold", title="Voltage", xlim=(0, 200), ylim=(-0.05, 1.25)
+        )
+        left.line(recording.time[::5], recording.voltage[::5], "voltage", lw=1.4)
+        left.points(recording.spikes, np.full(len(recording.spikes), 1.12), "spikes", marker="v")
+        right = Chart(x="drive", y="spikes per second", title="Rate", xlim=(-0.05, 3.05), ylim=(-5, 130))
+        right.line(drives, lif_rate(drives, refractory=refractory), "formula").points(
+            drive, recording.rate, "simulated"
+        )
+        return Picture([left, right], f"{recording.rate:.1f} Hz")
+
+    return Live(
+        scene, drive=slider("drive", 1.3, 0, 3, 0.01), refractory=slider("refractory (ms)", 2, 0, 20, 0.5)
+    )

@@ -1,0 +1,149 @@
+"""The live-figure mechanism: controls in, a picture out."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import ipywidgets as widgets
+from IPython import get_ipython
+
+from .canvas import Canvas
+from .chart import Chart, Picture
+from .controls import dispose, row
+from .markup import literal
+
+Scene = Callable[..., Chart | Picture | Iterator[Picture]]
+_BY_CELL: dict[str, list["Live"]] = {}
+
+
+class Live:
+    """Shows `scene(**values)`, and again whenever a control moves.
+
+    A scene that takes time may yield pictures as it goes: the first is shown at once, and the rest follow
+    in the background until a control moves again.
+    """
+
+    def __init__(self, scene: Scene, **controls: widgets.Widget) -> None:
+        self.scene, self.controls = scene, controls
+        self.canvas = Canvas()
+        self.image = widgets.Image(format="png", layout={"max_width": "100%", "height": "auto"})
+        self.message = widgets.HTML()
+        self.panel = row(controls.values())
+        self.widget = widgets.VBox([self.panel, self.image, self.message])
+        self.widget.add_class("course-live")
+        self.error: Exception | None = None
+        self._values: dict[str, Any] = {}
+        self._playing: Iterator[Picture] | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._busy = threading.RLock()  # callbacks and cells may run in different threads
+        _belongs_to_this_cell(self)
+        self._refresh(at_once=True)
+        for control in controls.values():
+            control.observe(self.changed, "value")
+
+    def changed(self, _: object = None) -> None:
+        if self.values != self._values:  # one linked slider may already have drawn for both
+            self.guarded(self._refresh)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _refresh(self, at_once: bool = False) -> None:
+        self.stop()
+        self._values = self.values
+        shown = self.scene(**self._values)
+        if not isinstance(shown, Iterator):
+            self.show(shown)
+        elif at_once:
+            *_, last = shown
+            self.show(last)
+        else:
+            self.show(next(shown))
+            self.play(shown)
+
+    def show(self, shown: Chart | Picture) -> None:
+        self.picture = shown if isinstance(shown, Picture) else Picture([shown])
+        self.canvas.draw(self.picture)
+        with self.image.hold_sync():
+            self.image.width, self.image.tooltip = str(self.canvas.width), self.canvas.description
+            self.image.value = self.canvas.png()
+
+    def guarded(self, action: Callable[[], object]) -> None:
+        """Run a callback. Jupyter would hide its exception, so show it under the last good picture."""
+        with self._busy:
+            try:
+                action()
+            except Exception as error:
+                self.stop()
+                self.error, self.message.value = error, self.explain(error)
+            else:
+                self.error, self.message.value = None, ""
+
+    def explain(self, error: Exception) -> str:
+        return f"<b>This picture is out of date:</b> {literal(f'{type(error).__name__}: {error}')}"
+
+    def play(self, pictures: Iterator[Picture]) -> None:
+        """Show `pictures` one by one, leaving the kernel free in between. Without an event loop, show all now."""
+        self._playing = pictures
+
+        def advance() -> None:
+            if self._playing is pictures:
+                picture = next(pictures, None)
+                self.show(picture) if picture else self.stop()
+
+        async def run() -> None:
+            while self._playing is pictures:
+                self.guarded(advance)
+                await asyncio.sleep(0.005)
+
+        try:
+            self._task = asyncio.get_running_loop().create_task(run())
+        except RuntimeError:
+            while self._playing is pictures:
+                advance()
+
+    @property
+    def playing(self) -> bool:
+        return self._playing is not None
+
+    def stop(self) -> None:
+        self._playing = None
+
+    def close(self) -> None:
+        with self._busy:
+            self.stop()
+            dispose(self.widget)
+            self.canvas.figure.clear()
+            self.canvas = (
+                Canvas()
+            )  # IPython's output history may hold on to this object, so let the pixels go
+
+    def __repr__(self) -> str:
+        return f"<Live plot: {self.canvas.description}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        """The widget with its picture, which is what a saved notebook shows."""
+        if self.widget.comm is None:
+            return {"text/plain": "<This live plot was closed when its cell ran again.>"}
+        data, metadata = self.canvas.bundle(repr(self))
+        return self.widget._repr_mimebundle_() | data, metadata
+
+
+def _current_cell() -> str:
+    request = get_ipython().get_parent()
+    return str(request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code"))
+
+
+def _close_this_cells_plots(_: object = None) -> None:
+    for live in _BY_CELL.pop(_current_cell(), []):
+        live.close()
+
+
+def _belongs_to_this_cell(live: Live) -> None:
+    """Arrange for `live` to be closed when the cell that made it runs again."""
+    shell = get_ipython()
+    if hasattr(shell, "get_parent"):
+        shell.events.register("pre_run_cell", _close_this_cells_plots)  # registering twice does nothing
+        _BY_CELL.setdefault(_current_cell(), []).append(live)

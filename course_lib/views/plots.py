@@ -1,0 +1,141 @@
+"""Still pictures that the lessons ask for in one call."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..learning.dataset import Split
+from ..learning.network import MLP
+from ..maths.activation import Activation, ActivationLike, as_activation
+from ..maths.gaussian import DepthProfile
+from ..maths.symbols import Array
+from .chart import Chart, Picture, steady_limits
+from .style import CLASS_COLOURS, GREY, INK
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+PLANE = (-2.8, 2.8)
+
+
+def plot(xs: ArrayLike, curves: Mapping[str, ArrayLike] | Iterable[Activation], **frame: Any) -> Chart:
+    """Labelled curves over `xs`. `frame` takes x, y, title, xlim, ylim, xlog and ylog."""
+    chart = Chart(**frame)
+    for label, ys in (
+        curves.items() if isinstance(curves, Mapping) else ((act.name, act(xs)) for act in curves)
+    ):
+        chart.line(xs, ys, label)
+    return chart
+
+
+def value_and_slope(curves: Mapping[str, Activation], reach: float = 4, **limits: Any) -> Picture:
+    z = np.linspace(-reach, reach, 401)
+    evaluated = {label: act.value_and_derivative(z) for label, act in curves.items()}
+    charts = []
+    for part, (title, name) in enumerate((("Value", "g(x)"), ("Slope", "g′(x)"))):
+        ys = {label: both[part] for label, both in evaluated.items()}
+        ylim = limits.get(title.lower()) or steady_limits(*ys.values())
+        charts.append(plot(z, ys, y=name, title=title, xlim=(-reach, reach), ylim=ylim))
+    return Picture(charts)
+
+
+def plot_activations(*activations: ActivationLike, reach: float = 4) -> Picture:
+    """Each activation beside its derivative, on [−reach, reach]."""
+    return value_and_slope({act.name: act for act in map(as_activation, activations)}, reach)
+
+
+def plane_points(side: int) -> Array:
+    """A square grid over the toy data sets, in the order of an image's pixels."""
+    ticks = np.linspace(*PLANE, side)
+    return np.column_stack([np.tile(ticks, side), np.repeat(ticks[::-1], side)])
+
+
+def tint(values: Array, strength: float = 1.0) -> Array:
+    """Blue at −1, white at 0 and orange at +1, in a few steps that compress well."""
+    steps = np.linspace(-1, 1, 17)[:, None]
+    colours = 255 - strength * np.abs(steps) * (255 - np.where(steps < 0, (0, 114, 178), (230, 159, 0)))
+    palette = np.column_stack([colours, np.full(17, 255)]).astype(np.uint8)
+    return palette[np.rint(8 + 8 * np.clip(np.nan_to_num(values), -1, 1)).astype(int)]
+
+
+def plot_boundary(model: MLP | Callable[[Array], Array], examples: Split, title: str = "") -> Chart:
+    """Two classes in the plane, over the model's opinion. A function should give 0 to 1 for the second class."""
+    classes = np.unique(examples.y)
+    if examples.x.shape[1] != 2 or len(classes) != 2:
+        raise ValueError("A boundary can be drawn for two inputs and two classes only.")
+    side, grid = 90, plane_points(90)
+    opinion = np.tanh(np.diff(model.forward(grid)) / 2) if isinstance(model, MLP) else 2 * model(grid) - 1
+    chart = Chart(x="input 1", y="input 2", title=title, xlim=PLANE, ylim=PLANE, square=True)
+    chart.image(tint(opinion.reshape(side, side), 0.4), (*PLANE, *PLANE))
+    for label, colour, marker in zip(classes, CLASS_COLOURS, "o^"):
+        chart.points(
+            *examples.x[examples.y == label].T, f"class {label}", color=colour, marker=marker, ms=4.5
+        )
+    return chart
+
+
+def plot_surface(xs: Array, ys: Array, heights: Array, **frame: Any) -> Chart:
+    """A map of `heights[row for y, column for x]` in bands of equal area: the darker, the lower."""
+    edges = np.quantile(heights, np.linspace(0, 1, 13)[1:-1] ** 1.5)
+    extent = (float(xs[0]), float(xs[-1]), float(ys[0]), float(ys[-1]))
+    colours = tint(np.digitize(heights, edges)[::-1] / len(edges) - 1)
+    return Chart(xlim=extent[:2], ylim=extent[2:], **frame).image(colours, extent)
+
+
+def plot_images(rows: Mapping[str, Array], columns: Sequence[str] = (), signed: bool = False) -> Picture:
+    """Rows of square images, each image a flat vector. `signed` shows negative blue and positive orange."""
+    side = math.isqrt(next(iter(rows.values())).shape[1])
+    strips = []
+    for images in rows.values():
+        if signed:
+            colours = tint(images / np.maximum(np.abs(images).max(axis=1, keepdims=True), 1e-12))
+        else:
+            colours = np.full((*images.shape, 4), 255, np.uint8)
+            colours[..., :3] = (255 * (images.max() - images) / (np.ptp(images) or 1))[..., None]
+        framed = np.pad(
+            colours.reshape(-1, side, side, 4), ((0, 0), (1, 1), (1, 1), (0, 0)), constant_values=255
+        )
+        strips.append(np.hstack(list(framed)))
+    count = strips[0].shape[1] // (side + 2)
+    extent = (-0.5, count - 0.5, len(rows) - 0.5, -0.5)
+    chart = Chart(x="", title="", columns=tuple(columns), rows=tuple(rows), xlim=extent[:2], ylim=extent[2:])
+    chart.image(np.vstack(strips), extent)
+    return Picture([chart], height=len(rows) * (8.04 - 0.072 * max(map(len, rows))) / count)
+
+
+def plot_depth(
+    predicted: Mapping[str, DepthProfile],
+    measured: Mapping[str, DepthProfile] | None = None,
+    decades: float = 8,
+    span: int = 0,
+) -> Picture:
+    """The size of signals and gradients by layer: lines for predictions and dots for measurements."""
+    charts = []
+    for part, (title, name) in enumerate((("Forward", "size of z"), ("Backward", "size of gradient"))):
+        depth = max(len(profile[part]) for profile in predicted.values())
+        limits = {"xlim": (0, max(span, depth) + 1), "ylim": (10.0**-decades, 10.0**decades)}
+        chart = Chart(x="layer", y=name, title=title, ylog=True, **limits)
+        for label, profile in predicted.items():
+            layers = np.arange(len(profile[part])) + 1
+            chart.line(layers, profile[part], label, lw=1.6)
+            if measured and label in measured:
+                dots = layers[::3], measured[label][part][::3]
+                chart.points(*dots, color=chart.marks[-1].look["color"], ms=5.5)
+        charts.append(chart)
+    return Picture(charts)
+
+
+def plot_effects(effects: "DataFrame", label: str, by: Sequence[str], title: str = "") -> Picture:
+    """Rows of a verdict table as intervals, named by the columns `by`. `label` says what the effect is."""
+    names = tuple(", ".join(map(str, values)) for values in effects[list(by)].to_numpy())
+    chart = Chart(x=label, title=title, rows=names, ylim=(len(names) - 0.4, -0.6))
+    chart.guide([0, 0], [-1, len(names)])
+    places = np.arange(len(names))
+    gaps = np.full(len(names), np.nan)
+    bars = np.column_stack([effects["low"], effects["high"], gaps]).ravel()
+    chart.line(bars, np.repeat(places, 3), "95% interval", color=GREY, ls="-")
+    chart.points(effects["effect"], places, "mean over seeds", color=INK)
+    return Picture([chart], height=0.3 + 0.21 * len(names))
