@@ -1,5 +1,7 @@
 """An exercise: a check, a hint and a worked solution."""
 
+import html
+import re
 import warnings
 from dataclasses import dataclass
 from textwrap import dedent
@@ -27,7 +29,7 @@ class Feedback:
         return f"**{headings.get(self.status, self.status.capitalize())}.** {self.text}"
 
     def __repr__(self) -> str:
-        return f"{self.status}: {self.text}"
+        return f"{self.status}: {html.unescape(re.sub('</?code>', '', self.text))}"
 
 
 def is_blank(answer: Any) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import isfunction
 from itertools import permutations
 from typing import Any
 
@@ -42,6 +43,8 @@ def _usual_slip(given: Array, expected: Array) -> str:
 def _brief(value: Any) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(_brief, value))
+    if isinstance(value, list):
+        return f"[{_brief(tuple(value))}]"
     with np.printoptions(precision=4, threshold=12):
         return f"{value:.5g}" if isinstance(value, float) else " ".join(str(value).split())
 
@@ -60,6 +63,8 @@ class Formula:
 
     expected: str
     mistakes: Mistakes
+    positive: bool = False  # the question is about x > 0 only
+    starter: str | None = None  # the bug that the lesson hands out
 
     def fault(self, answer: Any) -> str | None:
         expected = parse(self.expected)
@@ -67,7 +72,7 @@ class Formula:
         rng = np.random.default_rng(0)
         # Everything but x is positive, with μ > λ, so that answers need only be right inside their family.
         points = {name: rng.uniform(0.2, 0.9, 6) + (name == "mu") for name in names}
-        if "x" in points:
+        if "x" in points and not self.positive:
             points["x"] = np.array([1.0, -1.0, 0.5, -0.3, 2.1, -1.7])
         points = {name: values.round(2) for name, values in points.items()}
         right, readings = next(_readings(expected, points)), list(_readings(answer, points))
@@ -84,6 +89,8 @@ class Formula:
         i = int(np.argmin(np.isclose(given, right, 1e-6)))
         place = ", ".join(f"{_pretty([name])} = {values[i]:g}" for name, values in points.items())
         example = f"At {place} yours gives {given[i]:.5g}, and the right value is {right[i]:.5g}."
+        if self.starter and isinstance(answer, str) and answer == self.starter:
+            raise NotAttempted(f"The bug is still there. {example}")
         return f"{next(named, None) or _usual_slip(given, right)} {example}".strip()
 
 
@@ -147,15 +154,24 @@ class Function:
                 raise NotAttempted
             if self._agrees(given, right) and not (overflowed and self.tails):
                 continue
-            example = f"On {literal(_brief(case))} it returns {literal(_brief(given))}"
+            example = f"With {literal(_arguments(answer, case))} it returns {literal(_brief(given))}"
             example += "." if self._agrees(given, right) else f" instead of {literal(_brief(right))}."
+            example += " A step on the way overflows." * overflowed
             if self.starter and self._behaves_like(answer, self.starter):
                 raise NotAttempted(f"The bug is still there. {example}")
             named = (message for wrong, message in self.mistakes if self._behaves_like(answer, wrong))
             everything = (_flat([_flat(_call(f, c)[0]) for c in self.cases]) for f in (answer, self.expected))
-            usual = "A step on the way overflows." if overflowed else _usual_slip(*everything)
-            return f"{next(named, None) or usual} {example}".strip()
+            return f"{next(named, None) or _usual_slip(*everything)} {example}".strip()
         return None
+
+
+def _arguments(function: Callable[..., Any], case: tuple[Any, ...]) -> str:
+    names = function.__code__.co_varnames[: function.__code__.co_argcount] if isfunction(function) else ()
+    return (
+        ", ".join(f"{n} = {_brief(value)}" for n, value in zip(names, case))
+        if len(names) == len(case)
+        else _brief(case)
+    )
 
 
 def _call(function: Callable[..., Any], case: tuple[Any, ...]) -> tuple[Any, bool]:

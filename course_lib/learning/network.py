@@ -123,6 +123,8 @@ class MLP:
                     delta += l1 * np.sign(inputs[layer])
                 if isinstance(unit := self.activations[layer - 1], Learnable):
                     into[2 * depth + layer - 1][:] = unit.gradient(delta)
+                elif isinstance(unit, SparsifyingLogistic):
+                    delta = unit.through_memory(delta)
                 delta *= slopes[layer - 1]
         return outputs
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..maths.activation import Activation
 from ..maths.catalogue import psi, relu, sigmoid, softplus, tanh
+from ..maths.symbols import Array
 from .intervals import Interval, interval
 
 if TYPE_CHECKING:
@@ -63,9 +64,8 @@ def jitter(run: "DataFrame") -> float:
     return 100 * float(np.abs(np.diff(late)).mean())
 
 
-def validation_loss_at(run: "DataFrame", level: float) -> float:
+def validation_loss_at(train: Array, validation: Array, level: float) -> float:
     """When the training loss first falls to `level`, interpolated between epochs."""
-    train, validation = run["train_loss"].to_numpy(), run["validation_loss"].to_numpy()
     first = int(np.argmax(train <= level))
     around = [first, max(first - 1, 0)]
     return float(np.interp(level, train[around], validation[around]))
@@ -73,7 +73,11 @@ def validation_loss_at(run: "DataFrame", level: float) -> float:
 
 def gap_saved_at_equal_loss(own: "DataFrame", rival: "DataFrame") -> float:
     level = max(own["train_loss"].min(), rival["train_loss"].min())
-    return validation_loss_at(rival, level) - validation_loss_at(own, level)
+    ours, theirs = (
+        validation_loss_at(run["train_loss"].to_numpy(), run["validation_loss"].to_numpy(), level)
+        for run in (own, rival)
+    )
+    return theirs - ours
 
 
 def _final_gap(run: "DataFrame") -> float:

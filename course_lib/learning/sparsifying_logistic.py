@@ -24,22 +24,28 @@ class SparsifyingLogistic:
         self.eta, self.beta = eta, beta
         self.log_zeta: Array = np.zeros(())  # logarithms, because e^(βz) overflows
 
-    def _respond(self, z: Array, log_zeta: Array) -> tuple[Array, ...]:
-        threshold = (log_zeta + np.log((1 - self.eta) / self.eta)).astype(np.result_type(z, np.float32))
-        value, slope = sigmoid.value_and_derivative(self.beta * z - threshold)
-        return value, self.beta * slope
+    def _respond(self, z: Array, log_zeta: Array) -> Array:
+        threshold = log_zeta + np.log((1 - self.eta) / self.eta)
+        return sigmoid(self.beta * z - threshold.astype(np.result_type(z, np.float32)))
 
     def __call__(self, z: ArrayLike) -> Array:
-        return self._respond(np.asarray(z), self.log_zeta)[0]
+        return self._respond(np.asarray(z), self.log_zeta)
 
-    def observe(self, z: Array) -> tuple[Array, ...]:
-        """Value and slope for samples (rows) in order, updating ζ. The slope treats the past as fixed."""
+    def observe(self, z: Array) -> Array:
+        """The outputs for samples (rows) taken in order, updating ζ."""
         # Dividing ζ(k) by (1 − η)^k turns the recurrence into a running sum.
         fade = np.log1p(-self.eta) * np.arange(len(z) + 1)[:, None]
         terms = np.vstack([np.broadcast_to(self.log_zeta, z.shape[1:]), np.log(self.eta) + self.beta * z])
         history = np.logaddexp.accumulate(terms - fade) + fade
-        self.log_zeta = history[-1]
-        return self._respond(z, history[:-1])
+        self.log_zeta, self._outputs = history[-1], self._respond(z, history[:-1])
+        return self._outputs
 
     def kernel(self, dtype: np.dtype[Any]) -> Callable[[Array], tuple[Array, ...]]:
-        return self.observe
+        return lambda z: (outputs := self.observe(z), self.beta * outputs)
+
+    def through_memory(self, delta: Array) -> Array:
+        """Correct a batch's gradient for this: a sample that fires raises the threshold for all that follow."""
+        later = delta * self._outputs
+        for k in range(len(delta) - 2, -1, -1):
+            later[k] += (1 - self._outputs[k + 1]) * later[k + 1]
+        return delta - later

@@ -15,7 +15,8 @@ from .learnable import Learnable
 from .network import MLP
 from .optimizers import SGD, Adam
 
-_BLOW_UP = 1e4  # a loss this many times its starting value has diverged, even if it is still finite
+# A finite loss has diverged too, if it is this many times its start once, or for three epochs running.
+_BLOWN_UP, _STUCK_HIGH = 1e4, 5
 _GATHER = 200_000  # shuffled inputs copied at a time: few copies, yet never a second data set in memory
 
 
@@ -79,7 +80,7 @@ class Trainer:
             rates = np.repeat([*rates, *rates, *rates[:-1]], [np.size(part) for part in parts])
         settings = (vector, rates.astype(net.dtype), self.batch_size)
         self.optimizer = Adam(*settings) if optimizer == "adam" else SGD(*settings, momentum)
-        self.ceiling = _BLOW_UP * max(1.0, self._score(net.forward(data.train.x[:32]), self.targets[:32])[0])
+        self.first_loss = max(1.0, self._score(net.forward(data.train.x[:32]), self.targets[:32])[0])
 
     @np.errstate(all="ignore")
     def _score(self, outputs: Array, targets: Array) -> tuple[float, float]:
@@ -110,7 +111,7 @@ class Trainer:
             group_loss, group_accuracy = self._score(np.concatenate(outputs), targets)
             loss += group_loss * len(rows) / len(order)
             accuracy += group_accuracy * len(rows) / len(order)
-            if not loss < self.ceiling:
+            if not loss < _BLOWN_UP * self.first_loss:
                 break
         validation = self._score(net.forward(self.data.validation.x), self.validation_targets)
         history.train_loss.append(loss)
@@ -118,10 +119,11 @@ class Trainer:
         history.validation_loss.append(validation[0])
         history.validation_accuracy.append(validation[1])
         history.shapes.append([unit.parameters for unit in net.activations if isinstance(unit, Learnable)])
-        history.diverged = not (loss < self.ceiling and math.isfinite(validation[0]))
+        stuck = history.epochs >= 3 and min(history.train_loss[-3:]) > _STUCK_HIGH * self.first_loss
+        history.diverged = stuck or not (loss < _BLOWN_UP * self.first_loss and math.isfinite(validation[0]))
 
     def advice(self) -> str:
-        cure = f"a smaller learning rate, such as {self.rates.max() / 10:.3g}"
+        cure = f"a smaller learning rate, such as {min(self.rates.max() / 10, 0.1):.3g}"
         if self.data.classes is None and np.abs(self.targets).max() > 10:
             cure += ", and scale the targets to about ±1"
         return f"Training diverged in epoch {self.history.epochs}: the loss blew up. Start a new network with {cure}."

@@ -38,7 +38,7 @@ class _Printer(StrPrinter):
 
     def assign(self, stem: str, code: str) -> sp.Symbol:
         taken = sum(name.name.rstrip("0123456789") == stem for name in self.tensors)
-        name = sp.Dummy(f"{stem}{taken or ''}", real=True)
+        name = sp.Dummy(f"{stem}{taken + 1}", real=True)
         self.tensors.add(name)
         self.lines.append(f"{name.name} = {code}")
         return name
@@ -87,7 +87,7 @@ class _Printer(StrPrinter):
         (value, test), *rest = expr.args
         if self.continuous:  # at a kink both cases agree, so take the one whose slope the course uses
             test = test.xreplace({part: just_left(part) for part in test.atoms(Relational)})
-        chosen = self.assign("chosen", self._print(test))
+        chosen = self.assign("chosen", self._print(test)[1:-1] if test.is_Relational else self._print(test))
         sides = []
         for side, mask in ((value, chosen.name), (sp.Piecewise(*rest), f"~{chosen.name}")):
             own = point

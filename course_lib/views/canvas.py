@@ -28,36 +28,32 @@ def lay_out(figure: Figure, picture: Picture) -> list[Artist]:
     charts = picture.charts
     width = 8.4 if len(charts) > 1 or charts[0].frame.rows is not None else 6.2
     share = width / len(charts)
-    columns = [_legend_columns(chart.labels, share - 0.3) for chart in charts]
-    legend_rows = max(math.ceil(len(chart.labels) / count) for chart, count in zip(charts, columns))
-    axis_room = 0.52 if any(chart.frame.x for chart in charts) else 0.3
-    below = axis_room + 0.2 * legend_rows + 0.06 * bool(legend_rows)
+    # Legends go under the panels, where they cannot hide a curve. Panels with the same curves share one.
+    keyed = charts[:1] if all(chart.labels == charts[0].labels for chart in charts) else charts
+    room = width / len(keyed)
+    legend_rows = max(math.ceil(len(chart.labels) / _legend_columns(chart.labels, room)) for chart in keyed)
+    legend_top = 0.2 * legend_rows + 0.12 * bool(legend_rows)
+    below = legend_top + (0.48 if any(chart.frame.x for chart in charts) else 0.3)
     above = 0.12 + 0.22 * any(chart.frame.title for chart in charts) + 0.28 * bool(picture.note)
     height = below + picture.height + above
     figure.set_size_inches(width, height)
     artists: list[Artist] = []
-    for place, (chart, count) in enumerate(zip(charts, columns)):
-        frame = chart.frame
-        left = 0.72 if frame.rows is None else 0.2 + 0.072 * max(map(len, frame.rows), default=0)
-        box = (
-            (place * share + left) / width,
-            below / height,
-            (share - left - 0.16) / width,
-            picture.height / height,
-        )
-        axes = figure.add_axes(box)
+    for place, chart in enumerate(charts):
+        rows = chart.frame.rows
+        left = 0.72 if rows is None else 0.2 + 0.072 * max(map(len, rows), default=0)
+        across = (place * share + left) / width, (share - left - 0.16) / width
+        axes = figure.add_axes((across[0], below / height, across[1], picture.height / height))
         marks = [_create(axes, mark) for mark in chart.marks]
-        _dress(axes, frame)
-        if chart.labels:
+        _dress(axes, chart.frame)
+        if chart.labels and place < len(keyed):
             labelled = [artist for artist, mark in zip(marks, chart.marks) if mark.look.get("label")]
-            anchor = ((place + 0.5 + 0.25 / share) / len(charts), (below - axis_room + 0.06) / height)
-            legend = figure.legend(
-                labelled, [_shortened(label, share) for label in chart.labels], loc="upper center",
-                bbox_to_anchor=anchor, ncols=count, frameon=False, fontsize=9, columnspacing=1.1,
-                handlelength=2.4, handletextpad=0.5, labelspacing=0.35, borderaxespad=0.2,
-            )  # fmt: skip
-            for text in legend.get_texts():
-                text.set(**_TEXT)
+            _add_legend(
+                figure,
+                labelled,
+                chart.labels,
+                room,
+                (((place + 0.5) * room + 0.2) / width, legend_top / height),
+            )
         artists += marks
     return [
         *artists,
@@ -65,10 +61,22 @@ def lay_out(figure: Figure, picture: Picture) -> list[Artist]:
     ]
 
 
+def _add_legend(
+    figure: Figure, artists: list[Artist], labels: list[str], room: float, top: tuple[float, float]
+) -> None:
+    legend = figure.legend(
+        artists, [_shortened(label, room) for label in labels], loc="upper center", bbox_to_anchor=top,
+        ncols=_legend_columns(labels, room), frameon=False, fontsize=9, columnspacing=1.1, handlelength=2.4,
+        handletextpad=0.5, labelspacing=0.35, borderaxespad=0.2,
+    )  # fmt: skip
+    for text in legend.get_texts():
+        text.set(**_TEXT)
+
+
 def _legend_columns(labels: list[str], room: float) -> int:
     for count in range(len(labels), 1, -1):
         groups = np.array_split([len(label) for label in labels], count)
-        if sum(0.5 + 0.068 * group.max() for group in groups) < room:
+        if sum(0.5 + 0.068 * group.max() for group in groups) < room - 0.3:
             return count
     return 1
 

@@ -59,6 +59,13 @@ class Chart:
         usual = {"label": label, "color": INK, "ls": "", "marker": "o", "ms": 6, "mec": "white", "mew": 0.5}
         return self._add("line", xs, ys, **usual | look)
 
+    def paths(self, xs: Array, ys: Array) -> Self:
+        """One path for each column, from a hollow square to a dot."""
+        broken = (np.vstack([part, np.full(part.shape[1], np.nan)]).T.ravel() for part in (xs, ys))
+        self._add("line", *broken, color=INK, lw=1)
+        self.points(xs[0], ys[0], "start", marker="s", ms=5, color="white", mec=INK, mew=1)
+        return self.points(xs[-1], ys[-1], "end", color="gold", mec=INK)
+
     def band(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike) -> Self:
         """Shading in the colour of the last line."""
         along, low, high = (np.asarray(part, dtype=float) for part in (xs, low, high))

@@ -18,7 +18,7 @@ from .chart import Chart, Picture
 from .controls import choice, log_slider, row, sized, slider
 from .live import Live
 from .markup import literal
-from .plots import plane_points, plot, plot_boundary, tint
+from .plots import PLANE, plane_points, plot, plot_boundary, tint
 
 LAYERS, UNITS, BATCH, LAST_EPOCH = 4, 8, 10, 5000
 _TILE, _TYPED = 14, "typed"
@@ -127,7 +127,9 @@ class Playground(Live):
         limits = {"xlim": (1, LAST_EPOCH), "ylim": (1e-3, 3), "xlog": True, "ylog": True}
         curves = plot(np.arange(history.epochs) + 1, losses, x="epoch", y="loss", title="Losses", **limits)
         note = f"epoch {history.epochs}     validation accuracy {net.accuracy(data.validation):.0%}"
-        return Picture([plot_boundary(net, data.train, "Decision"), curves, _units(net, data.train.x)], note)
+        return Picture(
+            [plot_boundary(net, data.train, "Decision", PLANE), curves, _units(net, data.train.x)], note
+        )
 
 
 def _units(net: MLP, examples: np.ndarray) -> Chart:

@@ -12,7 +12,7 @@ from ..learning.network import MLP
 from ..maths.activation import Activation, ActivationLike, as_activation
 from ..maths.gaussian import DepthProfile
 from ..maths.symbols import Array
-from .chart import Chart, Picture, steady_limits
+from .chart import Chart, Limits, Picture, steady_limits
 from .style import CLASS_COLOURS, GREY, INK
 
 if TYPE_CHECKING:
@@ -37,19 +37,21 @@ def value_and_slope(curves: Mapping[str, Activation], reach: float = 4, **limits
     charts = []
     for part, (title, name) in enumerate((("Value", "g(x)"), ("Slope", "g′(x)"))):
         ys = {label: both[part] for label, both in evaluated.items()}
-        ylim = limits.get(title.lower()) or steady_limits(*ys.values())
+        ylim = limits[title.lower()] if title.lower() in limits else steady_limits(*ys.values())
         charts.append(plot(z, ys, y=name, title=title, xlim=(-reach, reach), ylim=ylim))
     return Picture(charts)
 
 
 def plot_activations(*activations: ActivationLike, reach: float = 4) -> Picture:
     """Each activation beside its derivative, on [−reach, reach]."""
-    return value_and_slope({act.name: act for act in map(as_activation, activations)}, reach)
+    return value_and_slope(
+        {act.name: act for act in map(as_activation, activations)}, reach, value=None, slope=None
+    )
 
 
-def plane_points(side: int) -> Array:
+def plane_points(side: int, window: tuple[float, float] = PLANE) -> Array:
     """A square grid over the toy data sets, in the order of an image's pixels."""
-    ticks = np.linspace(*PLANE, side)
+    ticks = np.linspace(*window, side)
     return np.column_stack([np.tile(ticks, side), np.repeat(ticks[::-1], side)])
 
 
@@ -61,18 +63,23 @@ def tint(values: Array, strength: float = 1.0) -> Array:
     return palette[np.rint(8 + 8 * np.clip(np.nan_to_num(values), -1, 1)).astype(int)]
 
 
-def plot_boundary(model: MLP | Callable[[Array], Array], examples: Split, title: str = "") -> Chart:
+def plot_boundary(
+    model: MLP | Callable[[Array], Array], examples: Split, title: str = "", window: Limits = None
+) -> Chart:
     """Two classes in the plane, over the model's opinion. A function should give 0 to 1 for the second class."""
     classes = np.unique(examples.y)
     if examples.x.shape[1] != 2 or len(classes) != 2:
         raise ValueError("A boundary can be drawn for two inputs and two classes only.")
-    side, grid = 90, plane_points(90)
+    low, high = float(examples.x.min()), float(examples.x.max())
+    side, window = 90, window or (low - 0.3, high + 0.3)
+    grid = plane_points(side, window)
     opinion = np.tanh(np.diff(model.forward(grid)) / 2) if isinstance(model, MLP) else 2 * model(grid) - 1
-    chart = Chart(x="input 1", y="input 2", title=title, xlim=PLANE, ylim=PLANE, square=True)
-    chart.image(tint(opinion.reshape(side, side), 0.4), (*PLANE, *PLANE))
+    chart = Chart(x="input 1", y="input 2", title=title, xlim=window, ylim=window, square=True)
+    chart.image(tint(opinion.reshape(side, side), 0.4), (*window, *window))
+    look = {"ms": 4.5 if len(examples.y) > 20 else 10, "mec": INK, "mew": 0.4}
     for label, colour, marker in zip(classes, CLASS_COLOURS, "o^"):
         chart.points(
-            *examples.x[examples.y == label].T, f"class {label}", color=colour, marker=marker, ms=4.5
+            *examples.x[examples.y == label].T, f"class {label}", color=colour, marker=marker, **look
         )
     return chart
 
@@ -98,6 +105,7 @@ def plot_images(rows: Mapping[str, Array], columns: Sequence[str] = (), signed: 
         framed = np.pad(
             colours.reshape(-1, side, side, 4), ((0, 0), (1, 1), (1, 1), (0, 0)), constant_values=255
         )
+        framed[:, [0, -1], :, :3] = framed[:, :, [0, -1], :3] = 232 if signed else 255  # white means silent
         strips.append(np.hstack(list(framed)))
     count = strips[0].shape[1] // (side + 2)
     extent = (-0.5, count - 0.5, len(rows) - 0.5, -0.5)
@@ -128,11 +136,15 @@ def plot_depth(
     return Picture(charts)
 
 
-def plot_effects(effects: "DataFrame", label: str, by: Sequence[str], title: str = "") -> Picture:
+def plot_effects(effects: "DataFrame", label: str, by: Sequence[str], zero: bool = True) -> Picture:
     """Rows of a verdict table as intervals, named by the columns `by`. `label` says what the effect is."""
-    names = tuple(", ".join(map(str, values)) for values in effects[list(by)].to_numpy())
-    chart = Chart(x=label, title=title, rows=names, ylim=(len(names) - 0.4, -0.6))
-    chart.guide([0, 0], [-1, len(names)])
+    names = tuple(
+        ", ".join(f"vs {value}" if column == "than" else str(value) for column, value in zip(by, values))
+        for values in effects[list(by)].to_numpy()
+    )
+    chart = Chart(x=label, rows=names, ylim=(len(names) - 0.4, -0.6))
+    if zero:
+        chart.guide([0, 0], [-1, len(names)])
     places = np.arange(len(names))
     gaps = np.full(len(names), np.nan)
     bars = np.column_stack([effects["low"], effects["high"], gaps]).ravel()
