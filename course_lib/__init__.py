@@ -56,7 +56,7 @@ __all__ = [
     "compare", "elu", "explore", "explorers", "fit_curve", "gain", "gelu", "hoyer", "identity",
     "interval", "lam", "leaky_relu", "lif_rate", "load_data", "mean_square", "measure_depth",
     "mexican_hat", "mish", "mu", "phi", "plot", "plot_activations", "plot_boundary", "plot_depth",
-    "plot_effects", "plot_images", "plot_surface", "predict_depth", "protocol", "psi", "relu", "sigmoid", "silent_share",
-    "silu", "simulate_lif", "slider", "softmax", "softplus", "stored_study", "tanh", "to_pytorch",
-    "train", "typeset", "unit_health", "x",
+    "plot_effects", "plot_images", "plot_surface", "predict_depth", "protocol", "psi", "relu", "sigmoid",
+    "silent_share", "silu", "simulate_lif", "slider", "softmax", "softplus", "stored_study", "tanh",
+    "to_pytorch", "train", "typeset", "unit_health", "x",
 ]  # fmt: skip

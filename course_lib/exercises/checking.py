@@ -56,7 +56,7 @@ class Exercise:
         except NotAttempted as reason:
             return Feedback("not attempted", f"{reason} {help_line}".strip())
         except (Exception, SystemExit) as error:
-            fault = f"Trying your answer raised {literal(f'{type(error).__name__}: {error}')}."
+            fault = f"Trying your answer raised {literal(f'{type(error).__name__}: {error}')}"
         return Feedback("correct", self.why) if fault is None else Feedback("wrong", f"{fault} {help_line}")
 
     def hint(self) -> Feedback:

@@ -148,6 +148,8 @@ class Function:
     def fault(self, answer: Any) -> str | None:
         if not callable(answer):
             return "Pass the function itself, without calling it."
+        if self.tails and not _takes_arrays(answer, self.cases[0]):
+            answer = np.vectorize(answer)  # these questions are about single values, so `math.exp` is fair
         for case in self.cases:
             (given, overflowed), (right, _) = _call(answer, case), _call(self.expected, case)
             if is_blank(given):
@@ -163,6 +165,14 @@ class Function:
             everything = (_flat([_flat(_call(f, c)[0]) for c in self.cases]) for f in (answer, self.expected))
             return f"{next(named, None) or _usual_slip(*everything)} {example}".strip()
         return None
+
+
+def _takes_arrays(function: Callable[..., Any], case: tuple[Any, ...]) -> bool:
+    try:
+        _call(function, (np.tile(case[0], 2), *case[1:]))
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _arguments(function: Callable[..., Any], case: tuple[Any, ...]) -> str:
@@ -194,6 +204,8 @@ class Numbers:
     tolerance: float = 0.005
 
     def fault(self, answer: Any) -> str | None:
+        if isinstance(answer, str) and isinstance(self.expected, tuple):
+            answer = re.sub(r"^[(\[](.*)[)\]]$", r"\1", answer.strip()).split(",")
         parts = answer if isinstance(answer, tuple | list | np.ndarray) else [answer]
         expressions, right = [_expression(part) for part in parts], _flat(self.expected)
         if len(expressions) != len(right) or not all(expr.is_number for expr in expressions):

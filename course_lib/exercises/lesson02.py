@@ -44,7 +44,7 @@ longer_wait = Exercise(
 def _rates_films(stars: Callable[[float], float]) -> str | None:
     values = np.array([float(attempted(stars, z)) for z in np.r_[-300, np.linspace(-1, 1, 21), 300]])
     if not np.allclose(values[[0, -1]], [1, 5], atol=0.02):
-        return f"At z = −300 and 300 it gives {values[0]:.3g} and {values[-1]:.3g}; those should be 1 and 5."
+        return f"At z = −300 and 300 it gives {round(values[0], 2):g} and {round(values[-1], 2):g}, not 1 and 5."
     if not (np.diff(values) > 0).all():
         return "It is flat or falling somewhere between z = −1 and 1. It should keep rising, so that it has a gradient."
     return None
@@ -65,7 +65,8 @@ stars = Exercise(
     def stars(z):
         return 1 + 4 * cl.sigmoid(z)
     """,
-    r"$1 + 4\sigma(z)$ and $3 + 2\tanh z$ both work. An exact 1 or 5 needs an infinite $z$, so such targets saturate it.",
+    r"$1 + 4\sigma(z)$ and $3 + 2\tanh z$ both work. An exact 1 or 5 needs an infinite $z$, so such "
+    r"targets saturate it.",
 )
 
 both_tails = Exercise(

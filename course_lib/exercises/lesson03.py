@@ -68,7 +68,8 @@ larger_of_two = Exercise(
     ),
     r"$\max(x_1, x_2) = x_2 + \mathrm{ReLU}(x_1 - x_2)$. How can two ReLUs pass $x_2$ on, whatever its sign?",
     "network = ([[1, 0, 0], [-1, 1, -1]], [1, 1, -1])",
-    r"One unit gives $\mathrm{ReLU}(x_1 - x_2)$, and two more rebuild $x_2 = \mathrm{ReLU}(x_2) - \mathrm{ReLU}(-x_2)$.",
+    r"One unit gives $\mathrm{ReLU}(x_1 - x_2)$, and two more rebuild "
+    r"$x_2 = \mathrm{ReLU}(x_2) - \mathrm{ReLU}(-x_2)$.",
 )
 
 dead_unit = Exercise(

@@ -86,7 +86,8 @@ no_overflow = Exercise(
         starter=_both_sides,
         tails=True,
     ),
-    "Python computes all the arguments of `np.where` before it chooses. Give each form only inputs that are safe for it.",
+    "Python computes all the arguments of `np.where` before it chooses. Give each form only inputs "
+    "that are safe for it.",
     """
     def safe_psi(z, lam, mu):
         up, down = np.maximum(z, 0), np.minimum(z, 0)
@@ -94,5 +95,6 @@ no_overflow = Exercise(
         left = (np.exp(mu * down) - np.exp((mu - lam) * down)) / (1 + np.exp(mu * down))
         return np.where(z > 0, right, left)
     """,
-    "`np.where` evaluates both forms everywhere. Feeding each one 0 outside its own side keeps every exponent negative.",
+    "`np.where` evaluates both forms everywhere. Feeding each one 0 outside its own side keeps every "
+    "exponent negative.",
 )

@@ -22,7 +22,8 @@ leaky_gain = Exercise(
     ),
     "The right half contributes $q/2$, as for ReLU. What does the left half contribute?",
     "answer = sp.sqrt(2 / (1 + alpha**2))",
-    r"The mean square is $q(1 + \alpha^2)/2$. Check the ends: $\alpha = 0$ gives He's $\sqrt2$, and $\alpha = 1$ gives 1.",
+    r"The mean square is $q(1 + \alpha^2)/2$. Check the ends: $\alpha = 0$ gives He's $\sqrt2$, and "
+    r"$\alpha = 1$ gives 1.",
 )
 
 ten_percent = Exercise(

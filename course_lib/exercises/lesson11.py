@@ -17,7 +17,8 @@ k_of_n = Exercise(
     ),
     r"The sum of the sizes is $k$. The length is the square root of the sum of the squares.",
     "answer = (sp.sqrt(n) - sp.sqrt(k)) / (sp.sqrt(n) - 1)",
-    r"The ratio is $k/\sqrt k = \sqrt k$. With half of 64 units active, the index is only 0.33: it is a strict measure.",
+    r"The ratio is $k/\sqrt k = \sqrt k$. With half of 64 units active, the index is only 0.33: it is "
+    r"a strict measure.",
 )
 
 two_directions = Exercise(

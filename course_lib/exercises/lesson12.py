@@ -31,6 +31,7 @@ best_row = Exercise(
             (np.array([[0.8, 0.8, 0.8], [0.9, np.nan, np.nan], [0.7, 0.7, 0.7]]),),
             (np.array([[0.5, 0.95, 0.5], [0.8, 0.8, 0.8]]),),
             (np.array([[0.9, 0.9, np.nan], [0.5, 0.5, 0.5]]),),
+            (np.array([[0.3, np.nan, 0.3], [0.6, 0.6, 0.6]]),),
         ],
         [
             (lambda a: np.argmax(a.mean(axis=1)), "`np.argmax` treats `nan` as the largest value."),
@@ -76,7 +77,8 @@ equal_progress = Exercise(
             ),
         ],
     ),
-    "`np.argmax(train <= level)` is the first epoch at or below the level. How far from the one before is the crossing?",
+    "`np.argmax(train <= level)` is the first epoch at or below the level. How far from the one "
+    "before is the crossing?",
     """
     def validation_at(train, validation, level):
         after = np.argmax(train <= level)

@@ -46,7 +46,8 @@ class _Run:
         with threadpool_limits(1):
             net = MLP([data.inputs, *self.hidden, data.outputs], self.activation, self.seed)
             trainer = Trainer(net, data, self.learning_rate, **self.settings)
-            history, rows = trainer.history, [{"epoch": epoch + 1} for epoch in range(self.epochs)]
+            history = trainer.history
+            rows: Rows = [{"epoch": epoch + 1} for epoch in range(self.epochs)]
             for row in rows:
                 trainer.epoch()
                 if history.diverged:

@@ -26,25 +26,19 @@ class Learnable:
             raise ValueError(f"{self.start.name} has no parameter to learn.")
         self._floors = dict(self.start.form.floors)
         values = dict(zip(self._symbols, self.start.parameters.values()))
-        self.free = np.array(
-            [
-                np.log(value - float(values.get(self._floors[s], self._floors[s])))
-                if s in self._floors
-                else value
-                for s, value in values.items()
-            ]
-        )
+        gaps = {symbol: values[symbol] - values.get(floor, 0.0) for symbol, floor in self._floors.items()}
+        self.free = np.array([np.log(gaps[s]) if s in gaps else value for s, value in values.items()])
         self._sensitivities: list[Array] = []
 
     def _values(self) -> tuple[tuple[float, ...], Array]:
         """The parameters, and the matrix of their derivatives in `free`."""
-        values: dict[Any, float] = {}
+        values: dict[Any, Any] = {}
         rows: dict[Any, Array] = {}
         for symbol, free, own in zip(self._symbols, self.free.tolist(), np.eye(len(self.free))):
             if symbol in self._floors:
                 floor, gap = self._floors[symbol], float(np.exp(min(max(free, -_REACH), _REACH)))
                 values[symbol], rows[symbol] = (
-                    float(values.get(floor, floor)) + gap,
+                    values.get(floor, 0.0) + gap,
                     rows.get(floor, 0) + gap * own,
                 )
             else:

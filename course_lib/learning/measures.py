@@ -76,7 +76,9 @@ def unit_health(net: MLP, x: ArrayLike) -> list[UnitHealth]:
     """One entry for each hidden layer."""
     layers = []
     for unit, (z, a) in zip(net.activations, net.layers(x)):
-        act = as_activation(unit.current if isinstance(unit, Learnable) else unit)
+        act = unit.current if isinstance(unit, Learnable) else unit
+        if not isinstance(act, Activation):
+            raise ValueError(f"The {act.name} has no fixed slope to judge its units by.")
         steepest = np.abs(act.derivative(np.linspace(-5, 5, 200))).max()
         flat = np.abs(act.derivative(z)) <= 0.01 * steepest
         dead = flat.all(axis=0) & (np.ptp(a, axis=0) <= 0.05 * steepest)

@@ -40,7 +40,7 @@ class Activation:
         if not expr.has(x):
             raise ValueError("The formula does not depend on its input, x.")
         form = Form(expr, tuple(map(parameter, names)))
-        if attempt(lambda: compiled(form, _BOTH), 600_000) is None:
+        if attempt(lambda: compiled(form, _BOTH), 800_000) is None:
             raise ValueError(TOO_INTRICATE)
         self._become(
             form, " ".join(formula.split()) if isinstance(formula, str) else as_text(expr), parameters
@@ -62,7 +62,7 @@ class Activation:
         self.form, self.family = form, family
         self._values = {symbol: float(parameters[name]) for symbol, name in zip(form.parameters, names)}
         self._bound: dict[tuple[Outputs, np.dtype[Any]], Callable[[Array], tuple[Array, ...]]] = {}
-        if any(self._values[symbol] <= self._values.get(floor, floor) for symbol, floor in form.floors):
+        if any(self._values[symbol] <= self._values.get(floor, 0.0) for symbol, floor in form.floors):
             raise ValueError(f"{form.rule} You gave {self._settings()}.")
         if (
             not form.safe

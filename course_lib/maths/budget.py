@@ -1,5 +1,6 @@
 """Keep SymPy from hanging: a cap on the work it may do, and on the numbers it may build."""
 
+import cProfile
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -39,7 +40,9 @@ def attempt(work: Callable[[], Result], calls: int = 250_000) -> Result | None:
     except (_Spent, NotImplementedError, RecursionError, sp.PoleError, sp.PolynomialError):
         return None
     finally:
-        sys.setprofile(previous)
+        sys.setprofile(previous if callable(previous) else None)
+        if isinstance(previous, cProfile.Profile):  # as under %prun
+            previous.enable()
         mpmath.mp.prec = precision
 
 

@@ -1,28 +1,57 @@
 """Symbolic derivatives under the course's convention: at a kink, take the slope on the left."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import product
 
 import sympy as sp
 from sympy.core.relational import Relational
 
 from .symbols import x
 
-_CASES = {
-    sp.Abs: lambda u: sp.Piecewise((u, u > 0), (-u, True)),
-    sp.sign: lambda u: sp.Piecewise((1, u > 0), (-1, u < 0), (0, True)),
-    sp.Heaviside: lambda u, middle: sp.Piecewise((1, u > 0), (0, u < 0), (middle, True)),
-    sp.Max: lambda u, *rest: sp.Piecewise((u, u > sp.Max(*rest)), (sp.Max(*rest), True)),
-    sp.Min: lambda u, *rest: sp.Piecewise((u, u < sp.Min(*rest)), (sp.Min(*rest), True)),
+Cases = list[tuple[sp.Basic, sp.Basic]]  # (value, condition) pairs, of which the first that holds applies
+
+
+def _winner(beats: type[Relational], options: tuple[sp.Expr, ...]) -> Cases:
+    return [(u, sp.And(*(beats(u, v) for v in options[i + 1 :]))) for i, u in enumerate(options)]
+
+
+_SPLITS: dict[type, Callable[..., Cases]] = {
+    sp.Abs: lambda u: [(u, u > 0), (-u, sp.true)],
+    sp.sign: lambda u: [(sp.S.One, u > 0), (-sp.S.One, u < 0), (sp.S.Zero, sp.true)],
+    sp.Heaviside: lambda u, middle: [(sp.S.One, u > 0), (sp.S.Zero, u < 0), (middle, sp.true)],
+    sp.Max: lambda *options: _winner(sp.Gt, options),
+    sp.Min: lambda *options: _winner(sp.Lt, options),
 }
+
+
+def _cases(node: sp.Basic) -> Cases:
+    """As `piecewise_fold`, which takes seconds over a few nested maxima because it simplifies as it goes."""
+    if not node.has(sp.Piecewise, *_SPLITS):
+        return [(node, sp.true)]
+    if isinstance(node, sp.Piecewise):
+        return [(value, _smooth(test) & inner) for part, test in node.args for value, inner in _cases(part)]
+    cases = []
+    for combination in product(*map(_cases, node.args)):
+        arguments, tests = zip(*combination)
+        own = _SPLITS[node.func](*arguments) if node.func in _SPLITS else [(node.func(*arguments), sp.true)]
+        cases += [(value, sp.And(*tests, test)) for value, test in own]
+    return cases
+
+
+def _smooth(test: sp.Basic) -> sp.Basic:
+    """The same condition, as a combination of comparisons between smooth formulas."""
+    result = sp.false
+    for truth, applies in reversed(_cases(test)):
+        result = (applies & truth) | (~applies & result)
+    return result
 
 
 @lru_cache(maxsize=256)
 def in_cases(expr: sp.Expr) -> sp.Expr:
     """The same function as a sum of flat `Piecewise` terms, with no |·|, max, min or sign left."""
-    while expr.has(*_CASES):
-        expr = expr.replace(lambda node: node.func in _CASES, lambda node: _CASES[node.func](*node.args))
     # Term by term: folding a whole sum of n hinges would make 2ⁿ cases.
-    folded = sp.Add(*(sp.piecewise_fold(term) for term in sp.Add.make_args(expr)))
+    folded = sp.Add(*(sp.Piecewise(*_cases(term)) for term in sp.Add.make_args(expr)))
     return folded.replace(lambda node: node.is_Pow and node.base == 0, lambda _: sp.S.Zero)
 
 

@@ -24,7 +24,7 @@ sigmoid = _fixed("sigmoid", 1 / (1 + exp(-x)), *_SIGMOID)
 tanh = _fixed("tanh", sp.tanh(x))
 relu = Activation.from_form(_two_cases(x, sp.S.Zero), "ReLU")
 softplus = _fixed("softplus", log(1 + exp(x)), x + log(1 + exp(-x)), log(1 + exp(x)))
-gelu = _fixed("GELU", x * (1 + erf(x / sp.sqrt(2))) / 2, x * erfc(-x / sp.sqrt(2), evaluate=False) / 2)
+gelu = _fixed("GELU", x * (1 + erf(x / sp.sqrt(2))) / 2, *[x * (2 - erfc(x / sp.sqrt(2))) / 2] * 2)
 silu = _fixed("SiLU", x / (1 + exp(-x)), *(x * side for side in _SIGMOID))
 mish = _fixed(
     "Mish",

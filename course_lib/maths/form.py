@@ -21,7 +21,9 @@ class Form:
     safe: tuple[
         sp.Expr, ...
     ] = ()  # an equal formula that cannot overflow, or one for x > 0 and one for x ≤ 0
-    floors: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()  # (parameter, what it must exceed)
+    floors: tuple[
+        tuple[sp.Symbol, sp.Expr], ...
+    ] = ()  # (parameter, the earlier one or the 0 that it must exceed)
     rule: str = ""  # the floors in words
 
     @property

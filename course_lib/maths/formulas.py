@@ -26,7 +26,16 @@ def _softplus(u: sp.Expr) -> sp.Expr:
     return sp.log(1 + build(sp.exp, u))
 
 
-_ONE_ARGUMENT: dict[str, Callable[..., sp.Expr]] = {name: function for function, name in FUNCTIONS.items()} | {
+def _clip(u: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    return sp.Min(sp.Max(u, low), high)
+
+
+def _leaky_relu(u: sp.Expr, slope: sp.Expr = sp.S.One / 100) -> sp.Expr:
+    return sp.Piecewise((u, u > 0), (slope * u, True))
+
+
+_ONE_ARGUMENT: dict[str, Callable[..., sp.Expr]] = {
+    **{name: function for function, name in FUNCTIONS.items()},
     "abs": sp.Abs, "fabs": sp.Abs, "sgn": sp.sign, "ln": sp.log, "sqrt": sp.sqrt,
     "arctan": sp.atan, "arcsinh": sp.asinh, "arcsin": sp.asin, "arccos": sp.acos, "arctanh": sp.atanh,
     "sigmoid": _sigmoid, "logistic": _sigmoid, "expit": _sigmoid, "softplus": _softplus,
@@ -50,8 +59,8 @@ _CALLS: dict[str, tuple[Callable[..., sp.Expr], Collection[int]]] = {
     **dict.fromkeys(("max", "maximum"), (sp.Max, range(2, 9))),
     **dict.fromkeys(("min", "minimum"), (sp.Min, range(2, 9))),
     **dict.fromkeys(("pow", "power"), (sp.Pow, [2])),
-    **dict.fromkeys(("clip", "clamp"), (lambda u, low, high: sp.Min(sp.Max(u, low), high), [3])),
-    "leaky_relu": (lambda u, slope=exact(0.01): sp.Piecewise((u, u > 0), (slope * u, True)), [1, 2]),  # noqa: B008
+    **dict.fromkeys(("clip", "clamp"), (_clip, [3])),
+    "leaky_relu": (_leaky_relu, [1, 2]),
     "where": (sp.Piecewise, [3]),
     "piecewise": (sp.Piecewise, range(1, 9)),
 }

@@ -1,9 +1,8 @@
 """Run a `Program` on NumPy arrays: quickly as a rule, and with more range where a step overflows."""
 
 import math
-import operator
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import mpmath
@@ -12,23 +11,9 @@ import sympy as sp
 
 from .program import Program
 from .symbols import Array
+from .wide import TESTS, Scaled, mpmath_step, numpy_function, scaled_step
 
 BLOCK = 16_384  # entries at a time, so that the intermediate arrays stay in the processor's cache
-_TESTS = {"greater": operator.gt, "equal": operator.eq, "not_equal": operator.ne}
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
-    "negative": operator.neg, "absolute": abs, "maximum": max, "minimum": min, **_TESTS,
-}  # fmt: skip
-
-
-@cache
-def _numpy(operation: str) -> Callable[..., Array]:
-    if operation in ("erf", "erfc"):
-        from . import error_function
-
-        return getattr(error_function, operation)
-    # Multiplying by 0 or 1 is many times faster than np.where on a random mask.
-    return getattr(np, "multiply" if operation == "keep" else operation)
 
 
 def _source(program: Program) -> str:
@@ -36,14 +21,17 @@ def _source(program: Program) -> str:
     last_use = {name: i for i, (_, operands) in enumerate(program.steps) for name in operands}
     lines = [f"def bind({', '.join(f'c{j}' for j in range(len(program.constants)))}):", " def run(x):"]
     spare: list[str] = []
+    varying = {"x"}
     for i, (operation, operands) in enumerate(program.steps):
+        if varying.intersection(operands):
+            varying.add(f"t{i}")
         finished = [name for name in dict.fromkeys(operands) if name[0] == "t" and last_use[name] == i]
-        spare += [name for name in finished if name not in program.outputs]
+        spare += [name for name in finished if name in varying and name not in program.outputs]
         call = f"  t{i} = {operation}({', '.join(operands)}"
-        if operation in _TESTS:
+        if operation in TESTS:
             lines.append(f"{call}).astype(x.dtype)")
         else:
-            lines.append(f"{call}, out={spare.pop()})" if spare else f"{call})")
+            lines.append(f"{call}, out={spare.pop()})" if spare and f"t{i}" in varying else f"{call})")
     results = [
         f"full_like(x, {name})"
         if name[0] == "c"
@@ -61,7 +49,7 @@ class Kernel:
         self._constants = sp.lambdify(
             parameters, program.constants, "mpmath", dummify=True, docstring_limit=0
         )
-        names: dict[str, Any] = {operation: _numpy(operation) for operation, _ in program.steps}
+        names: dict[str, Any] = {operation: numpy_function(operation) for operation, _ in program.steps}
         names["full_like"] = np.full_like
         exec(_source(program), names)
         self._bind = names["bind"]
@@ -98,7 +86,7 @@ class Kernel:
 
     def _rounded_constants(self, values: tuple[float, ...], dtype: np.dtype[Any]) -> list[Array]:
         """As arrays of no dimension, NumPy's quickest scalars; NaN for one that `dtype` cannot hold."""
-        info = np.finfo(np.float32 if dtype == np.float32 else np.float64)
+        info = np.finfo(dtype)
         low, high = float(info.tiny), float(info.max)
         constants = self._exact_constants(values)
         return [
@@ -113,51 +101,18 @@ class Kernel:
 
     @np.errstate(all="ignore")
     def _careful(self, values: tuple[float, ...], z: Array) -> tuple[Array, ...]:
-        """Find the entries in which any step overflowed, and give just those more range."""
-        results = np.full((len(self.program.outputs), *z.shape), np.nan, z.dtype)
-        pending = np.isfinite(z)
-        for dtype in (np.dtype(np.float64), np.dtype(np.longdouble)):
-            if pending.any():
-                constants = self._rounded_constants(values, dtype)
-                outputs = self._interpret(z[pending].astype(dtype), constants, _flagging_step)
-                for result, output in zip(results, outputs):
-                    result[pending] = output
-                pending &= np.isnan(results).any(axis=0)
-        for index in zip(*np.nonzero(pending)):
+        """After an overflow: try float64, then scaled numbers, then mpmath for the entries that are left."""
+        if z.dtype == np.float32:
+            return tuple(part.astype(z.dtype) for part in self.bind(values, np.dtype(float))(z.astype(float)))
+        constants = [Scaled(constant) for constant in self._rounded_constants(values, z.dtype)]
+        outputs = self._interpret(Scaled(z), constants, scaled_step)
+        results = np.array([np.broadcast_to(output.plain(), z.shape) for output in outputs])
+        for index in zip(*np.nonzero(np.isnan(results).any(axis=0) & np.isfinite(z))):
             results[:, *index] = self.precisely(values, float(z[index]))
         return tuple(results)
 
     def precisely(self, values: tuple[float, ...], z: float) -> list[float]:
         """The outputs at one point, in mpmath, whose numbers have no largest size."""
         with mpmath.workdps(30 + int(min(abs(z), 650))):  # e^z − (nearly e^z) cancels about z/2 digits
-            outputs = self._interpret(mpmath.mpf(z), self._exact_constants(values), _mpmath_step)
+            outputs = self._interpret(mpmath.mpf(z), self._exact_constants(values), mpmath_step)
             return [float(output) for output in outputs]
-
-
-def _flagging_step(operation: str, *operands: Array) -> Array:
-    """One step in which NaN marks, and follows, every entry that overflowed."""
-    if operation in ("erf", "erfc"):
-        operands = (operands[0].astype(float),)
-    result = _numpy(operation)(*operands)
-    if operation in _TESTS:
-        return np.where(np.isnan(operands[0] + operands[1]), np.nan, result)
-    if operation == "keep":
-        return np.where(operands[0] == 0, 0, result)
-    return np.where(np.isfinite(result), result, np.nan)
-
-
-def _mpmath_step(operation: str, *operands: Any) -> Any:
-    if operation == "keep":
-        return operands[0] * operands[1] if operands[0] else mpmath.mpf(0)
-    if any(map(mpmath.isnan, operands)):
-        return mpmath.nan
-    if operation not in (*_ARITHMETIC, "log", "log1p", "sqrt"):
-        # exp or sin of an astronomically large number would never finish.
-        largest = 1e150 if operation in ("erf", "erfc") else mpmath.mpf("1e1000")
-        *rest, last = operands
-        operands = (*rest, last * mpmath.inf if abs(last) > largest else last)
-    try:
-        result = (_ARITHMETIC.get(operation) or getattr(mpmath, operation))(*operands)
-    except ZeroDivisionError:
-        return operands[0] * mpmath.inf if operation == "divide" else mpmath.inf
-    return mpmath.nan if isinstance(result, mpmath.mpc) else mpmath.mpf(result)

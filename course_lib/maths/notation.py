@@ -81,12 +81,16 @@ def _split(word: str, called: bool, functions: Collection[str], known: set[str])
         if match := re.fullmatch(pattern, word):
             parts = [part for part in match.groups() if part]
             return [t for part in parts for t in _split(part, called and part == parts[-1], functions, known)]
+    if re.fullmatch(r"[^\W\d_](\d+|_\w+)", word):
+        return [Token("name", word)]
     if called:
         close = difflib.get_close_matches(word.lower(), functions, 1)
         advice = (
             f"Did you mean {close[0]}?" if close else f"The known ones are {', '.join(sorted(functions))}."
         )
         raise ValueError(f"Unknown function '{word}'. {advice}")
+    if begun := sorted((name for name in (*functions, *GREEK, "lambda") if name.startswith(word)), key=len):
+        raise ValueError(f"'{word}' looks unfinished. Did you mean {begun[0]}?")
     return [Token("name", word)]
 
 

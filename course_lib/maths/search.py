@@ -111,7 +111,7 @@ def undefined_at(expr: sp.Expr, values: dict[sp.Symbol, float]) -> float | None:
         ]
         for zero in crossings(inner, grid, 8) + touching:
             if not np.isfinite(function(np.array([zero]))[0]) or _blows_up(function, zero):
-                return zero
+                return round(zero, 12) + 0.0
     return None
 
 

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 from PIL import Image
 
-from .chart import Chart, Frame, Mark, Picture
+from .chart import Frame, Mark, Picture
 from .style import FAINT, GREY, INK
 
 CSS_DPI, DENSITY = 96, 2  # two device pixels to one, for sharp lines on high-density screens
@@ -147,7 +147,8 @@ class Canvas:
     """One persistent figure, unknown to pyplot, so that nothing else keeps it alive."""
 
     def __init__(self) -> None:
-        self.figure = Figure(dpi=CSS_DPI * DENSITY, facecolor="white", layout="none")
+        self.figure = Figure(dpi=CSS_DPI * DENSITY, facecolor="white")
+        self.figure.set_layout_engine("none")
         self.agg = FigureCanvasAgg(self.figure)
         self.description = ""
         self._layout: object = None

@@ -85,7 +85,11 @@ class Chart:
     def describe(self) -> str:
         frame = self.frame
         axes = " against ".join(name for name in (frame.y, frame.x) if name)
-        return "; ".join(part for part in (frame.title, axes, ", ".join(self.labels)) if part)
+        names = self.labels or [*(frame.rows or ()), *(frame.columns or ())]
+        return "; ".join(part for part in (frame.title, axes or "images", ", ".join(names)) if part)
+
+    def __repr__(self) -> str:
+        return repr(Picture([self]))
 
     def __or__(self, other: "Chart") -> "Picture":
         return Picture([self, other])
@@ -114,7 +118,10 @@ class Picture:
 
         canvas = Canvas()
         canvas.draw(self)
-        return canvas.bundle(f"<Figure: {self.describe()}>")
+        return canvas.bundle(repr(self))
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.describe()}>"
 
 
 def steady_limits(*curves: Array) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Sliders for the parameters of any activation, and a box to type one in."""
 
 import math
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -23,7 +24,7 @@ def _parameter_slider(name: str, value: float) -> widgets.Widget:
 def explore(activation: ActivationLike) -> Live:
     """The curve and its derivative, with a slider for each parameter. Takes a family too: `explore(psi)`."""
     act = as_activation(activation)
-    limits = {}
+    limits: dict[str, Any] = {}
     if act.form.floors == psi().form.floors:
         controls = psi_sliders(**act.parameters)
         limits = {"value": (-1.1, 1.1), "slope": (-0.6, 4.5)} if act.form == psi().form else {}
@@ -42,10 +43,13 @@ def explore(activation: ActivationLike) -> Live:
 class FormulaBox(Live):
     """Type a formula and see it. `activation` is the last one that could be drawn."""
 
+    activation: Activation
+
     def __init__(self, formula: str = "x * sigmoid(beta x)") -> None:
         self.text = widgets.Text(value=formula, placeholder="x * sigmoid(beta x)", **sized("g(x) =", 790))
         self.sliders: dict[str, widgets.Widget] = {}
         self._drawn: str | None = None
+        self._remembered = {"mu": 2.0}  # so that a value survives its letter being deleted and typed again
         super().__init__(self._scene, formula=self.text)
 
     @property
@@ -53,14 +57,15 @@ class FormulaBox(Live):
         return {"formula": self.text.value, "parameters": {name: s.value for name, s in self.sliders.items()}}
 
     def _scene(self, formula: str, parameters: dict[str, float]) -> Picture:
+        self._remembered |= parameters
         if formula == self._drawn:
             self.activation = self.activation.with_parameters(**parameters)
         else:
             names = free_parameters(parse(formula))
-            values = {name: parameters.get(name, 2.0 if name == "mu" else 1.0) for name in names}
+            values = {name: self._remembered.get(name, 1.0) for name in names}
             self._drawn = None
             self._offer_sliders(values)  # first, since other values may cure a formula that is refused
-            self.activation: Activation = Activation(formula, **values)
+            self.activation = Activation(formula, **values)
             self._drawn = formula
         return value_and_slope({"your formula": self.activation})
 

@@ -126,7 +126,8 @@ class Playground(Live):
         losses = {"training": history.train_loss, "validation": history.validation_loss}
         limits = {"xlim": (1, LAST_EPOCH), "ylim": (1e-3, 3), "xlog": True, "ylog": True}
         curves = plot(np.arange(history.epochs) + 1, losses, x="epoch", y="loss", title="Losses", **limits)
-        note = f"epoch {history.epochs}     validation accuracy {net.accuracy(data.validation):.0%}"
+        note = f"learning rate {trainer.rates:.3g}     epoch {history.epochs}     "
+        note += f"validation accuracy {net.accuracy(data.validation):.0%}"
         return Picture(
             [plot_boundary(net, data.train, "Decision", PLANE), curves, _units(net, data.train.x)], note
         )
@@ -160,4 +161,5 @@ def _units(net: MLP, examples: np.ndarray) -> Chart:
         "ylim": extent[2:],
     }
     chart = Chart(x="layer", title="Hidden units", square=True, **frame).image(mosaic, extent)
-    return chart.points(*np.reshape(dead, (-1, 2)).T, "dead", marker="x", ms=9, mec="black", mew=2)
+    layers, units = np.array(dead).reshape(-1, 2).T
+    return chart.points(layers, units, "dead", marker="x", ms=9, mec="black", mew=2)

@@ -78,9 +78,8 @@ def plot_boundary(
     chart.image(tint(opinion.reshape(side, side), 0.4), (*window, *window))
     look = {"ms": 4.5 if len(examples.y) > 20 else 10, "mec": INK, "mew": 0.4}
     for label, colour, marker in zip(classes, CLASS_COLOURS, "o^"):
-        chart.points(
-            *examples.x[examples.y == label].T, f"class {label}", color=colour, marker=marker, **look
-        )
+        xs, ys = examples.x[examples.y == label].T
+        chart.points(xs, ys, f"class {label}", color=colour, marker=marker, **look)
     return chart
 
 

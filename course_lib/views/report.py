@@ -57,7 +57,7 @@ class ReportCard:
     def _shape(self) -> Iterator[tuple[str, Entry]]:
         found = self.analysis
         level = [side for side, end in zip(("left", "right"), found.limits) if math.isfinite(end.value)]
-        meaning = f"It levels off on the {' and the '.join(level)}: a unit driven far that way learns slowly or not at all."
+        meaning = f"It levels off on the {' and the '.join(level)}: a unit driven far that way stalls."
         meaning = (
             meaning if level else "It settles on neither side, so large inputs do not silence its gradient."
         )
