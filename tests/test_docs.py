@@ -1,0 +1,42 @@
+import doctest
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import course_lib as cl
+from course_lib.notebook_files import lesson_paths, read
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_references_examples():
+    failed, tried = doctest.testfile(str(ROOT / "docs/reference.md"), module_relative=False, encoding="utf-8")
+    assert tried > 20 and not failed
+
+
+def test_the_reference_names_everything_public():
+    assert [name for name in cl.__all__ if not re.search(rf"(`|cl\.){name}\b", page("reference.md"))] == []
+
+
+def test_the_sheet_is_current():
+    assert runpy.run_path(str(ROOT / "docs/make_sheet.py"))["page"]() == page("activations.md")
+
+
+def test_each_statement_points_to_a_real_section():
+    prose = {path.name[:2]: "\n".join(cell.source for cell in read(path).cells) for path in lesson_paths()}
+    places = re.findall(r"\| (\d\d) · (.+?) \|", page("sources.md"))
+    assert len(places) > 25 and [place for place in places if f"## {place[1]}\n" not in prose[place[0]]] == []
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda path: path.name
+)
+def test_links_lead_somewhere(path):
+    links = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [link for link in links if not (path.parent / link).exists()] == []

@@ -1,0 +1,137 @@
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import course_lib as cl
+from course_lib import protocol
+from course_lib.learning import experiments
+
+DATA = cl.load_data("digits")
+FIELD = {"tanh": cl.tanh, "ReLU": cl.relu, "typed": "x sigmoid(2x)"}
+
+
+def small(data=DATA, **changes):
+    settings = {"learning_rates": [0.1, 0.3], "seeds": 3, "hidden": [16], "epochs": 4, "progress": False}
+    return cl.compare(FIELD, data, **settings | changes)
+
+
+def test_the_table_is_tidy_and_matches_plain_training():
+    table = small()
+    assert (
+        len(table) == 3 * 2 * 3 * 4
+        and not table.duplicated(["activation", "learning_rate", "seed", "epoch"]).any()
+    )
+    rows = table.query("activation == 'ReLU' and learning_rate == 0.3 and epoch == 4")
+    direct = [
+        cl.train(cl.MLP([64, 16, 10], cl.relu, seed), DATA, 4, 0.3).validation_accuracy[-1]
+        for seed in range(3)
+    ]
+    assert rows.validation_accuracy.tolist() == pytest.approx(direct, abs=0.003)
+    assert rows[["low", "high"]].iloc[0].tolist() == pytest.approx(
+        stats.ttest_1samp(rows.validation_accuracy, 0).confidence_interval()
+    )
+
+
+def test_tuning_never_reads_the_test_split():
+    pd.testing.assert_frame_equal(small(replace(DATA, test=None)), small())
+
+
+def test_a_process_pool_gives_the_same_numbers():
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        pd.testing.assert_frame_equal(small(executor=pool, test=True), small(test=True), check_exact=True)
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_same_numbers():
+    distributed = pytest.importorskip("distributed")
+    with distributed.Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as client:
+        pd.testing.assert_frame_equal(small(executor=client.get_executor()), small(), check_exact=True)
+
+
+def test_a_diverged_run_is_recorded_and_rules_its_rate_out():
+    table = small(learning_rates=[0.1, 1e6])
+    lost = table[table.learning_rate == 1e6]
+    assert len(lost) == 36 and lost.diverged.all() and lost["mean"].isna().all()
+    assert set(protocol.best_rates(table).values()) == {0.1}
+    with pytest.raises(ValueError, match="every learning rate"):
+        protocol.best_rates(lost)
+
+
+def test_an_interruption_keeps_finished_runs_and_checkpoints_resume(monkeypatch, tmp_path):
+    whole, perform, calls = small(), experiments._Run.perform, []
+
+    def counted(run, data):
+        calls.append(run)
+        if len(calls) == 6:
+            raise KeyboardInterrupt
+        return perform(run, data)
+
+    monkeypatch.setattr(experiments._Run, "perform", counted)
+    with pytest.warns(UserWarning, match="5 of 18"):
+        part = small(checkpoints=tmp_path)
+    assert part.train_loss.tolist() == whole.train_loss[:20].tolist()
+    with pytest.raises(ValueError, match="interrupted"):
+        protocol.best_rates(part)
+    pd.testing.assert_frame_equal(small(checkpoints=tmp_path), whole)
+    assert len(calls) == 19
+    small(cl.load_data("digits", seed=1), checkpoints=tmp_path)
+    small(checkpoints=tmp_path, momentum=0.5)
+    assert len(calls) == 19 + 36
+
+
+def run(accuracy=(0, 0, 0, 0), train=(0, 0, 0, 0), validation=(0, 0, 0, 0)):
+    return pd.DataFrame({"validation_accuracy": accuracy, "train_loss": train, "validation_loss": validation})
+
+
+def test_the_measures_by_hand():
+    quick, slow = run([0.795, 0.8, 0.85, 0.83]), run([0.5, 0.6, 0.7, 0.8])
+    assert (protocol.epochs_saved(quick, slow), protocol.epochs_saved(slow, quick)) == (3, -3)
+    assert protocol.jitter(quick) == pytest.approx(3.5)
+    own, rival = (
+        run(train=[1, 0.8, 0.6, 0.5], validation=[1, 0.9, 0.8, 0.7]),
+        run(train=[1, 0.6, 0.4, 0.1], validation=[1, 0.8, 1, 2]),
+    )
+    assert protocol.gap_saved_at_equal_loss(own, rival) == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(
+    "values, word",
+    [([1, 1.1, 1.2], "supported"), ([-1, -1.1, -1.2], "contradicted"), ([-1, 1, 3], "inconclusive")],
+)
+def test_the_verdict_rule(values, word):
+    assert protocol.verdict(cl.interval(values)) == word
+
+
+def test_verdicts_on_real_runs():
+    final = small(learning_rates=0.3, test=True)
+    found = protocol.verdicts(final, ["ReLU", "tanh"]).set_index(["claim", "than", "activation"])
+    assert (
+        found.verdict["sparser", "tanh", "ReLU"] == "supported"
+        and found.verdict["sparser", "ReLU", "tanh"] == "contradicted"
+    )
+    assert found.effect["fewer epochs", "tanh", "tanh"] == 0
+    lost = protocol.verdicts(small(learning_rates={"tanh": 0.3, "ReLU": 0.3, "typed": 1e6}, test=True))
+    assert set(lost.verdict) == {"inconclusive"} and set(lost.diverged) == {3}
+    for unfit in (small(), small(test=True)):
+        with pytest.raises(ValueError, match="verdicts needs"):
+            protocol.verdicts(unfit)
+
+
+def test_the_stored_study_is_whole_and_obeys_the_rule():
+    verdicts, accuracy = cl.stored_study()
+    assert len(verdicts) == 2 * 5 * len(protocol.CLAIMS) and set(accuracy.activation) == set(
+        protocol.contenders()
+    )
+    by_rule = np.select(
+        [verdicts.diverged > 0, verdicts.low > 0, verdicts.high < 0],
+        ["inconclusive", "supported", "contradicted"],
+        "inconclusive",
+    )
+    assert verdicts.verdict.tolist() == by_rule.tolist()

@@ -1,0 +1,224 @@
+import asyncio
+import gc
+import io
+import weakref
+
+import ipywidgets as widgets
+import numpy as np
+import pytest
+from ipywidgets.widgets.widget import _instances
+from PIL import Image
+
+import course_lib as cl
+from course_lib.views.canvas import Canvas
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def learning_curves():
+    sweep = cl.compare(
+        [cl.relu, cl.psi], cl.load_data("digits"), [0.1, 0.3, 1e6], 2, hidden=[8], epochs=3, progress=False
+    )
+    return cl.explorers.learning_curves({"digits": sweep})
+
+
+LIVE_PLOTS = {name: getattr(cl.explorers, name) for name in cl.explorers.__all__} | {
+    "learning_curves": learning_curves,
+    "explore psi": lambda: cl.explore(cl.psi),
+    "explore rescaled": lambda: cl.explore(cl.psi(9, 40).rescaled()),
+    "explore phi": lambda: cl.explore(cl.phi),
+    "explore elu": lambda: cl.explore(cl.elu),
+    "explore typed": lambda: cl.explore(cl.Activation("x + a sin(b x)", a=1, b=2)),
+    "playground": cl.Playground,
+}
+
+
+def ends(control):
+    if hasattr(control, "options"):
+        return [option[1] if isinstance(option, tuple) else option for option in control.options]
+    if isinstance(control, widgets.FloatLogSlider):
+        return [10**control.min, 10**control.max]
+    if isinstance(control, widgets.Text):
+        return ["tanh(x)", "|x|"]
+    return [False, True] if isinstance(control, widgets.Checkbox) else [control.min, control.max]
+
+
+def pixels(live):
+    return np.asarray(live.canvas.agg.buffer_rgba()).copy()
+
+
+@pytest.mark.parametrize("name", LIVE_PLOTS)
+def test_every_control_works_at_both_ends(name):
+    live = LIVE_PLOTS[name]()
+    start = live.values
+    for key, control in live.controls.items():
+        pictures = set()
+        for value in ends(control):
+            control.value = value
+            assert live.error is None, (key, value, live.error)
+            pictures.add(bytes(live.image.value))
+        assert len(pictures) > 1 or control.layout.display == "none", key
+        for other, value in start.items():
+            live.controls[other].value = value
+    for end in (0, -1):  # and all at once
+        for control in live.controls.values():
+            control.value = ends(control)[end]
+            assert live.error is None
+    live.close()
+
+
+@pytest.mark.parametrize("name", ["psi_family", "spiking", "learning_curves"])
+def test_a_quick_redraw_equals_a_fresh_drawing(name):
+    live = LIVE_PLOTS[name]()
+    control = next(iter(live.controls.values()))
+    control.value = ends(control)[0]
+    fresh = Canvas()
+    fresh.draw(live.picture)
+    np.testing.assert_array_equal(pixels(live), fresh.agg.buffer_rgba())
+
+
+def test_mu_always_exceeds_lambda():
+    live, rng = cl.explore(cl.psi), np.random.default_rng(0)
+    for _ in range(40):
+        control = live.controls[rng.choice(["lam", "mu"])]
+        control.value = wanted = rng.uniform(control.min, 6)
+        assert live.values["mu"] > live.values["lam"] and control.value == wanted and live.error is None
+
+
+def test_a_failure_shows_in_the_widget_as_text():
+    def scene(n):
+        if n == 3:
+            raise ValueError("<img src=x>")
+        return cl.plot([0, 1], {"line": [0, n]})
+
+    live = cl.Live(scene, n=cl.slider("n", 1, 0, 5, 1))
+    good = live.image.value
+    live.controls["n"].value = 3
+    assert (
+        "ValueError" in live.message.value and "<img" not in live.message.value and live.image.value == good
+    )
+    live.controls["n"].value = 4
+    assert live.message.value == "" and live.image.value != good
+
+
+def test_the_bundle_holds_a_widget_a_sharp_picture_and_stable_text():
+    live = cl.explorers.first_look()
+    data, metadata = live._repr_mimebundle_()
+    assert {"application/vnd.jupyter.widget-view+json", "image/png"} <= set(data) and "0x" not in data[
+        "text/plain"
+    ]
+    assert Image.open(io.BytesIO(live.image.value)).width >= 2 * metadata["image/png"]["width"] - 1
+    assert "tanh, ReLU, ψ" in metadata["image/png"]["alt"]
+
+
+@pytest.mark.parametrize("make", [cl.explorers.psi_family, cl.FormulaBox, cl.Playground])
+def test_closing_frees_everything(make):
+    before = len(_instances)
+    live = make()
+    figure = weakref.ref(live.canvas.figure)
+    live.close()
+    gc.collect()
+    assert figure() is None and len(_instances) == before
+    assert "closed" in live._repr_mimebundle_()["text/plain"]
+
+
+def test_the_formula_box_keeps_the_last_good_picture():
+    box = cl.FormulaBox()
+    box.sliders["beta"].value = 2
+    good = box.image.value
+    for text in ("x * sigm", "x * sigmoid(", "<b>x</b>", "$\\"):
+        box.text.value = text
+        assert box.error and "<b>" not in box.message.value and box.image.value == good
+    box.text.value = "x * sigmoid(beta x) +"
+    assert "incomplete" in box.message.value
+    box.text.value = "x"
+    box.text.value = "x sigmoid(beta x)"
+    assert box.activation.parameters == {"beta": 2} and box.image.value == good and not box.message.value
+    box.text.value = "(1-e^(-λx))/(1+e^(-μx))"
+    assert list(box.sliders) == ["lam", "mu"] and box.activation(-1) == pytest.approx(cl.psi(1, 2)(-1))
+    for slider in box.sliders.values():
+        for slider.value in ends(slider):  # noqa: B020
+            assert box.error is None
+
+
+def test_a_slider_can_cure_a_refused_formula():
+    box = cl.FormulaBox()
+    box.text.value = "x/(a - 2 + |x|)"
+    assert "every real x" in box.message.value
+    box.sliders["a"].value = 3
+    assert box.error is None and box.activation(1) == 0.5
+
+
+def test_the_playground_plays_pauses_and_prints_its_own_run():
+    async def use(playground):
+        playground.buttons["Play"].click()
+        while playground.trainer.history.epochs < 5:
+            await asyncio.sleep(0.001)
+        playground.buttons["Pause"].click()
+        paused_at = playground.trainer.history.epochs
+        await asyncio.sleep(0.05)
+        assert playground.trainer.history.epochs == paused_at and not playground.playing
+        playground.buttons["Step"].click()
+        assert playground.trainer.history.epochs == paused_at + 1
+
+    playground = cl.Playground("circles")
+    playground.controls["kind1"].value, playground.controls["seed"].value = "typed", 4
+    asyncio.run(asyncio.wait_for(use(playground), 60))
+    playground.buttons["Code"].click()
+    names = {}
+    exec(playground.code(), names)
+    assert names["history"] == playground.trainer.history and "cl.train" in playground.listing.value
+    playground.buttons["Reset"].click()
+    assert playground.trainer.history.epochs == 0
+
+
+def test_the_playground_reports_trouble_and_marks_dead_units():
+    playground = cl.Playground()
+    playground.controls["kind0"].value = "relu"
+    playground.trainer.net.biases[0][2] = -99
+    playground.buttons["Step"].click()
+    assert (0, 2) in zip(*playground.picture.charts[2].marks[-1].data)
+    playground.controls["formula0"].value, playground.controls["kind0"].value = "x^3", "typed"
+    playground.controls["kind1"].value, playground.controls["rate"].value = "identity", 10
+    playground.buttons["Play"].click()
+    assert "diverged" in playground.message.value and not playground.playing
+    playground.controls["formula0"].value = "x +"
+    playground.buttons["Play"].click()
+    assert "incomplete" in playground.message.value
+
+
+def test_a_new_move_abandons_the_old_simulation():
+    async def drag(live):
+        for size in (5000, 4000, 100):
+            live.controls["size"].value = size
+        while live.playing:
+            await asyncio.sleep(0.001)
+
+    dragged, direct = cl.explorers.training_size(), cl.explorers.training_size()
+    asyncio.run(asyncio.wait_for(drag(dragged), 60))
+    direct.controls["size"].value = 100
+    assert dragged.image.value == direct.image.value
+
+
+@pytest.mark.parametrize(
+    "act", [*cl.catalogue().values(), "sign(x)", "exp(x^2)", "x sin(x)", "$|x|$", "exp(exp(x))"], ids=str
+)
+def test_every_activation_gets_a_report_card(act, capsys):
+    card = cl.ReportCard(act)
+    card._ipython_display_()
+    assert {"Limits", "Range", "Kinks", "Monotonicity", "Largest slope", "Gain", "Sparsity"} <= set(
+        card.entries
+    )
+    assert "Figure" in capsys.readouterr().out and "nan" not in repr(card)
+
+
+def test_the_report_card_says_what_is_numerical_and_escapes_names():
+    card = cl.ReportCard(cl.psi(2, 3.5).named("<script>|$"))
+    assert (
+        card.entries["Limits"].exact
+        and not card.entries["Range"].exact
+        and card.entries["Gain"].finding == "2.008"
+    )
+    assert "<script>" not in card._repr_markdown_() and "−0.5373" in card.entries["Monotonicity"].finding
+    assert "unstable" in cl.ReportCard(cl.silu).entries["Depth"].meaning
+    assert "unstable" not in cl.ReportCard(cl.relu).entries["Depth"].meaning
