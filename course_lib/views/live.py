@@ -67,7 +67,7 @@ class Live:
         self.picture = shown if isinstance(shown, Picture) else Picture([shown])
         self.canvas.draw(self.picture)
         with self.image.hold_sync():
-            self.image.width, self.image.tooltip = str(self.canvas.width), self.canvas.description
+            self.image.width = str(self.canvas.width)
             self.image.value = self.canvas.png()
 
     def guarded(self, action: Callable[[], object]) -> None:
