@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 import sympy as sp
-from scipy import stats
+from scipy import optimize, stats
 
 import course_lib as cl
 from course_lib.exercises import (
@@ -16,6 +16,7 @@ from course_lib.exercises import (
     lesson06,
     lesson07,
     lesson08,
+    lesson13,
 )
 from course_lib.exercises.checking import Exercise
 
@@ -37,7 +38,16 @@ def what_the_lessons_define():
     return (
         names
         | formulas
-        | {"np": np, "sp": sp, "cl": cl, "stats": stats, "x": cl.x, "lam": cl.lam, "mu": cl.mu}
+        | {
+            "np": np,
+            "sp": sp,
+            "cl": cl,
+            "stats": stats,
+            "brentq": optimize.brentq,
+            "x": cl.x,
+            "lam": cl.lam,
+            "mu": cl.mu,
+        }
     )
 
 
@@ -86,6 +96,11 @@ t, a, m = sp.symbols("t a m")
         (lesson07.depth, -a / m * sp.exp(m * t) * sp.exp(-a * t)),
         (lesson07.depth, "-(λ/μ) e^((μ-λ)x)"),
         (lesson08.far_line, "(2 drive - 1)/(2 tau)"),
+        (lesson02.cross_entropy, "s - y"),
+        (lesson02.cross_entropy, cl.sigmoid(t) - sp.Symbol("y")),
+        (lesson02.second_derivative, sp.diff(cl.sigmoid.expr, cl.x, 2)),
+        (lesson05.sigmoid_to_tanh, lambda w1, b1, w2, b2: (-w1 / 2, -b1 / 2, -w2 / 2, b2 + w2.sum(0) / 2)),
+        (lesson13.silu_depth, "-e^x"),
         (lesson05.reach, 2.94),
         (lesson05.reach, "ln 19"),
         (lesson03.ramp, np.array([3.0, -3.0])),

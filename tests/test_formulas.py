@@ -44,6 +44,10 @@ SPELLINGS = [
     (Z / np.sqrt(1 + Z**2), ["x/√(1+x²)", r"x/\sqrt{1+x^2}", "x(1+x^2)^-0.5"]),
     (np.abs(np.abs(Z) - 1), ["||x|-1|", "abs(abs(x)-1)"]),
     (Z + 1 + np.pi, ["x + 1 + pi", "max(x + 1 + pi, -9, -e)"]),
+    (cl.psi()(Z), ["psi(x)", "ψ(x)", "psi(x, 2, 3.5)", r"\psi(x)"]),
+    (np.tanh(Z), ["phi(x)", "φ(2x, 1)", "ϕ(x)"]),
+    (cl.gelu(Z), ["x Φ(x)", "xΦ(x)", r"x\Phi(x)", "gelu(x)"]),
+    (Z * np.clip(Z + 3, 0, 6) / 6, ["x*relu6(x+3)/6"]),
     (-(Z**2), ["-x^2", "−x²", "-x x"]),
 ]  # fmt: skip
 
@@ -80,6 +84,8 @@ def test_parameter_names(text, name):
      ("asin(x)", "every real x"), ("x/0", "not defined"), ("sqrt(-1)*x", "not real"), ("x + (-8)^(1/3)", "not real"),
      ("9**9**9 * x", "too large"), ("x^1000", "too large"), ("1e999x", "too large"), ("((x^99)^99)^99", "too large"),
      ("exp(exp(exp(9)))x", "too large"), ("exp(1e9 ln(9))x", "too large"), ("x+" * 200 + "x", "limit is 300"),
+     ("f(x)", "Unknown function"), ("x* + 1", "Two operators"), ("e^-x b", "ambiguous"), ("x sigm", "unfinished"),
+     ("elu(x, 0,5)", "0.5"), ("psi(x,2)", "2 arguments"),
      ("x.real", "not a formula"), ("open('f')", "Unknown|not a formula"), ("x; 1", "not a formula"),
      ("x!", "not a formula"),
      ("x if x else 1", "comparison"), ("Piecewise(x)", "pairs"), ("Piecewise((x, x > 0))", "every real x")],

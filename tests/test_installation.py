@@ -81,7 +81,7 @@ def install_step(text):
 
 def test_binder_copies_the_project_and_then_installs_it(clone, run):
     text = dockerfile(clone, run)
-    assert "3.12" in text and install_step(text)[2] == "binder/requirements.txt"
+    assert "py-2d3-2e12" in text and install_step(text)[2] == "binder/requirements.txt"
     assert re.search(r"COPY .*src/ \$\{REPO_DIR\}", text).start() < install_step(text).start()
 
 

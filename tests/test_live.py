@@ -220,5 +220,7 @@ def test_the_report_card_says_what_is_numerical_and_escapes_names():
         and card.entries["Gain"].finding == "2.008"
     )
     assert "<script>" not in card._repr_markdown_() and "−0.5373" in card.entries["Monotonicity"].finding
+    steep = cl.ReportCard("sign(x) sqrt(|x|)").entries
+    assert "unbounded" in steep["Kinks"].meaning and "left and the right" in steep["Limits"].meaning
     assert "unstable" in cl.ReportCard(cl.silu).entries["Depth"].meaning
     assert "unstable" not in cl.ReportCard(cl.relu).entries["Depth"].meaning

@@ -57,6 +57,8 @@ class Exercise:
             return Feedback("not attempted", f"{reason} {help_line}".strip())
         except (Exception, SystemExit) as error:
             fault = f"Trying your answer raised {literal(f'{type(error).__name__}: {error}')}"
+            if isinstance(answer, str) and isinstance(error, ValueError):
+                fault = f"That could not be read. {literal(error)}"
         return Feedback("correct", self.why) if fault is None else Feedback("wrong", f"{fault} {help_line}")
 
     def hint(self) -> Feedback:

@@ -4,15 +4,16 @@ Each judge lists the `mistakes` that it knows by name: pairs of a wrong answer a
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
-from inspect import isfunction
+from dataclasses import dataclass, field
+from inspect import isfunction, signature
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from numpy.typing import ArrayLike
 
 from ..maths.activation import Activation
 from ..maths.formulas import parse
@@ -21,6 +22,7 @@ from ..views.markup import literal
 from .checking import NotAttempted, is_blank
 
 Mistakes = Sequence[tuple[Any, str]]
+PROBES = np.array([1.0, -1.0, 0.5, -0.3, 2.1, -1.7])
 
 
 def _close(given: Array, expected: Array, relative: float, absolute: float = 1e-12) -> bool:
@@ -63,22 +65,25 @@ class Formula:
 
     expected: str
     mistakes: Mistakes
-    positive: bool = False  # the question is about x > 0 only
     starter: str | None = None  # the bug that the lesson hands out
+    also: Sequence[str] = ()  # other right answers, which are not the same function
+    at: Mapping[str, ArrayLike] = field(
+        default_factory=dict
+    )  # six values for a symbol that needs special ones
 
     def fault(self, answer: Any) -> str | None:
-        expected = parse(self.expected)
-        names = sorted(map(keyword, expected.free_symbols), key=lambda name: (name != "x", name))
+        names = sorted(map(keyword, parse(self.expected).free_symbols), key=lambda name: (name != "x", name))
         rng = np.random.default_rng(0)
         # Everything but x is positive, with μ > λ, so that answers need only be right inside their family.
-        points = {name: rng.uniform(0.2, 0.9, 6) + (name == "mu") for name in names}
-        if "x" in points and not self.positive:
-            points["x"] = np.array([1.0, -1.0, 0.5, -0.3, 2.1, -1.7])
-        points = {name: values.round(2) for name, values in points.items()}
-        right, readings = next(_readings(expected, points)), list(_readings(answer, points))
+        points = {name: (rng.uniform(0.2, 0.9, 6) + (name == "mu")).round(2) for name in names}
+        if "x" in points:
+            points["x"] = PROBES
+        points |= {name: np.asarray(values, dtype=float) for name, values in self.at.items()}
+        right, *others = (next(_readings(text, points)) for text in (self.expected, *self.also))
+        readings = list(_readings(answer, points))
         if not readings:
             return f"Your answer has too many symbols. It should be in terms of {_pretty(names)} alone."
-        if any(_close(values, right, 1e-6) for values in readings):
+        if any(_close(values, accepted, 1e-6) for values in readings for accepted in (right, *others)):
             return None
         given = readings[0]
         named = (
@@ -101,7 +106,7 @@ def _pretty(names: list[str]) -> str:
 def _readings(answer: Any, points: dict[str, Array]) -> Iterator[Array]:
     """The answer's values at `points`, for each way of matching its own symbols to ours."""
     if callable(answer) and not isinstance(answer, sp.Basic | Activation):
-        values = [answer(*point) for point in zip(*points.values())]
+        values = [answer(*point[: len(signature(answer).parameters)]) for point in zip(*points.values())]
         if is_blank(values):
             raise NotAttempted
         yield np.array(values, dtype=float)
@@ -209,14 +214,15 @@ class Numbers:
         parts = answer if isinstance(answer, tuple | list | np.ndarray) else [answer]
         expressions, right = [_expression(part) for part in parts], _flat(self.expected)
         if len(expressions) != len(right) or not all(expr.is_number for expr in expressions):
-            return f"Give {'one number' if len(right) == 1 else f'{len(right)} numbers'}, with no symbols."
+            return f"Give {'one number' if len(right) == 1 else f'{len(right)} numbers'}, with no symbols or units."
         given = np.array(expressions, dtype=float)
         if _close(given, right, self.tolerance):
             return None
         named = (message for wrong, message in self.mistakes if _close(given, _flat(wrong), self.tolerance))
         if _close(given, right, 10 * self.tolerance):
-            return next(named, None) or "That is close. Check the arithmetic, and keep three digits or more."
-        return next(named, None) or _usual_slip(given, right) or f"{literal(_brief(tuple(given)))} is not it."
+            return next(named, None) or "That is close, but not it. Check each step, and do not round early."
+        reversed_sign = "The sign is reversed." * _close(-given, right, self.tolerance)
+        return next(named, None) or reversed_sign or f"{literal(_brief(tuple(given)))} is not it."
 
 
 @dataclass(frozen=True)

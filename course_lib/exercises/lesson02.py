@@ -6,7 +6,9 @@ import numpy as np
 
 from ..maths.catalogue import sigmoid, tanh
 from .checking import Exercise
-from .judges import Choice, Condition, Formula, Function, attempted
+from .judges import PROBES, Choice, Condition, Formula, Function, attempted
+
+_S_IS_THE_SIGMOID = {"x": PROBES, "s": sigmoid(PROBES)}
 
 second_derivative = Exercise(
     "second_derivative",
@@ -16,6 +18,7 @@ second_derivative = Exercise(
             ("1 - 2s", "That is the derivative in $s$. The chain rule needs another factor, $ds/dx$."),
             ("s (1 - s)^2", r"That is one term of the product rule. $1 - \sigma$ has a derivative too."),
         ],
+        at=_S_IS_THE_SIGMOID,
     ),
     "Differentiate $s(1 - s)$ in $s$, then multiply by $ds/dx$, which you already know.",
     "answer = sp.diff(s * (1 - s), s) * s * (1 - s)",
@@ -42,11 +45,13 @@ longer_wait = Exercise(
 
 
 def _rates_films(stars: Callable[[float], float]) -> str | None:
-    values = np.array([float(attempted(stars, z)) for z in np.r_[-300, np.linspace(-1, 1, 21), 300]])
+    values = np.array([float(attempted(stars, z)) for z in np.r_[-300, np.linspace(-3, 3, 21), 300]])
     if not np.allclose(values[[0, -1]], [1, 5], atol=0.02):
-        return f"At z = −300 and 300 it gives {round(values[0], 2):g} and {round(values[-1], 2):g}, not 1 and 5."
+        return (
+            f"At z = −300 and 300 it gives {round(values[0], 2):g} and {round(values[-1], 2):g}, not 1 and 5."
+        )
     if not (np.diff(values) > 0).all():
-        return "It is flat or falling somewhere between z = −1 and 1. It should keep rising, so that it has a gradient."
+        return "It is flat or falling somewhere between z = −3 and 3. It should keep rising, so that it has a gradient."
     return None
 
 
@@ -103,6 +108,7 @@ cross_entropy = Exercise(
                 r"$\sigma'$ should cancel against the logarithms' denominators.",
             ),
         ],
+        at=_S_IS_THE_SIGMOID,
     ),
     r"Differentiate in $\sigma$ first, put the result over one denominator, and multiply by $\sigma(1 - \sigma)$.",
     "answer = sigma - y",

@@ -33,6 +33,7 @@ ramp = Exercise(
         (3, -3),
         [
             ((6, -6), "The weights are slopes, and the ramp takes two units of $x$ to climb 6."),
+            ((2, -2), "A slope is the rise, 6, over the run, 2."),
             ((3, 0), "The first hinge keeps rising after $x = 3$. The second has to cancel it."),
         ],
     ),

@@ -60,6 +60,7 @@ step_limit = Exercise(
         [
             (0.08, "Differentiate twice: the square contributes a factor of 2 to the curvature."),
             (0.2, "The chain rule brings out a factor of 5 with *each* derivative."),
+            (0.4, "The input enters the curvature twice: once with each derivative."),
             (0.02, "That is $1/L$, which lands on the minimum in one step. Divergence starts later."),
         ],
     ),

@@ -1,11 +1,14 @@
 """Exercises for lesson 05."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from ..maths.catalogue import sigmoid
+from ..maths.symbols import Array
 from .checking import Exercise
-from .judges import Formula, Function, Numbers
+from .judges import Condition, Formula, Numbers, attempted
 
 reach = Exercise(
     "reach",
@@ -18,7 +21,7 @@ reach = Exercise(
     ),
     r"Write $u = e^{-\lambda}$, and solve $(1 - u)/(1 + u) = 0.9$ for $u$.",
     "value = sp.log(19)",
-    r"$u = 1/19$, so $\lambda = \ln 19 \approx 2.94$. Any member is 90% saturated by $x \approx 3/\lambda$.",
+    r"$e^{-\lambda} = 1/19$, so $\lambda = \ln 19 \approx 2.94$. Any member is 90% saturated by $x \approx 3/\lambda$.",
 )
 
 first_bend = Exercise(
@@ -30,7 +33,7 @@ first_bend = Exercise(
             ("-lam^2/3", r"The argument of tanh is $\lambda x/2$, and the half gets cubed too."),
         ],
     ),
-    r"$\tanh u \approx u - u^3/3$. Give only the coefficient, without the $x^3$.",
+    r"$\tanh u \approx u - u^3/3$, as `sp.series(sp.tanh(x), x, 0, 4)` will confirm. Give $c$ without the $x^3$.",
     "c = sp.series(2 / lam * phi, x, 0, 4).coeff(x, 3)",
     r"$c = -\lambda^2/12$: halve $\lambda$, and the bend falls to a quarter. Small weights make a layer nearly linear.",
 )
@@ -50,28 +53,27 @@ twin_step = Exercise(
     "$k = 5$, so the step is 25 times as large. A steep activation with a small step is a large step in disguise.",
 )
 
-_rng = np.random.default_rng(5)
+
+def _same_network(to_tanh: Callable[..., tuple[Array, ...]]) -> str | None:
+    rng = np.random.default_rng(5)
+    inputs, w1, b1, w2, b2 = (rng.normal(size=shape) for shape in ((6, 2), (2, 3), 3, (3, 2), 2))
+    expected = sigmoid(inputs @ w1 + b1) @ w2 + b2
+    v1, c1, v2, c2 = attempted(to_tanh, w1, b1, w2, b2)
+    miss = np.tanh(inputs @ v1 + c1) @ v2 + c2 - expected
+    if np.allclose(miss, 0):
+        return None
+    if np.allclose(miss, miss[0]):
+        return "The outputs differ by a constant. Each hidden unit's offset of 1/2 passes through its row of `W2`."
+    return f"The outputs differ by up to {np.abs(miss).max():.3g}. Check the scale of `W1`, `b1` and `W2`."
+
+
 sigmoid_to_tanh = Exercise(
     "sigmoid_to_tanh",
-    Function(
-        lambda w1, b1, w2, b2: (w1 / 2, b1 / 2, w2 / 2, b2 + w2.sum(axis=0) / 2),
+    Condition(
+        _same_network,
         [
-            tuple(2.0 * _rng.integers(1, 4, shape) for shape in ((n, h), h, (h, m), m))
-            for n, h, m in ((1, 2, 1), (2, 3, 2))
-        ],
-        [
-            (
-                lambda w1, b1, w2, b2: (w1 / 2, b1 / 2, w2 / 2, b2),
-                "The sigmoid's offset of 1/2 has to go into `b2`.",
-            ),
-            (
-                lambda w1, b1, w2, b2: (w1 / 2, b1 / 2, w2 / 2, b2 + 0.5),
-                "Each hidden unit's offset passes through its row of `W2` first.",
-            ),
-            (
-                lambda w1, b1, w2, b2: (w1 / 2, b1, w2 / 2, b2 + w2.sum(axis=0) / 2),
-                "`b1` is inside the tanh too.",
-            ),
+            (lambda w1, b1, w2, b2: (w1 / 2, b1 / 2, w2 / 2, b2 + 0.5), "by a constant"),
+            (lambda w1, b1, w2, b2: (w1 / 2, b1, w2 / 2, b2 + w2.sum(axis=0) / 2), "scale"),
         ],
     ),
     r"Solve $\tanh u = 2\sigma(2u) - 1$ for $\sigma(z)$, and substitute it into the network.",

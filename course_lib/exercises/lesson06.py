@@ -14,7 +14,7 @@ quiet_tail = Exercise(
         [
             (
                 "b",
-                r"The tail is $-e^{(\mu - \lambda)x}$. Compare the three gaps, not the three values of $\mu$.",
+                r"The tail is $-e^{(\mu - \lambda)x}$. Compare those differences, not the three values of $\mu$.",
             ),
             (
                 "c",
@@ -24,21 +24,20 @@ quiet_tail = Exercise(
     ),
     "Which combination of the two parameters appears in the left tail?",
     'letter = "a"',
-    r"The gaps $\mu - \lambda$ are 2, 1 and 0.5, so the values are about $-e^{-10}$, $-e^{-5}$ and $-e^{-2.5}$.",
+    r"The differences $\mu - \lambda$ are 2, 1 and 0.5, so the values are about $-e^{-10}$, $-e^{-5}$ and $-e^{-2.5}$.",
 )
 
 sharp_gate = Exercise(
     "sharp_gate",
     Formula(
-        "1 - exp(-lam x)",
+        "max(0, 1 - exp(-lam x))",
         [
-            ("(1 - exp(-lam x))/2", "The gate is half open only at $x = 0$. For $x > 0$ it opens fully."),
+            ("1 - exp(-lam x)", r"That is right for $x > 0$. What does $e^{-\mu x}$ do when $x < 0$?"),
             ("tanh(lam x/2)", r"That is the case $\mu = \lambda$. What does $e^{-\mu x}$ tend to?"),
         ],
-        positive=True,
     ),
-    r"Only the denominator contains $\mu$.",
-    "answer = 1 - sp.exp(-lam * x)",
+    r"Only the gate contains $\mu$. Find its limit on each side, then join the two cases with `sp.Max`.",
+    "answer = sp.Max(0, 1 - sp.exp(-lam * x))",
     r"The limit is $\max(0, 1 - e^{-\lambda x})$. It bends from the start, where tanh starts straight, so no "
     r"$\lambda$ makes them equal.",
 )

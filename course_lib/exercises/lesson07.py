@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths.catalogue import psi, relu, tanh
 from .checking import Exercise
-from .judges import Choice, Formula, Function, Numbers
+from .judges import Formula, Function, Numbers
 
 scaled_dip = Exercise(
     "scaled_dip",
@@ -32,7 +32,7 @@ depth = Exercise(
             ("-(mu/lam) exp((mu - lam) x)", "The ratio is upside down."),
             (
                 "(1 - exp(-lam x))/(1 + exp(-mu x))",
-                r"That is $\psi$ anywhere. Use $h(x^*) = 0$ to remove the fraction.",
+                r"That is $\psi$ anywhere. Use the zero slope to remove the fraction.",
             ),
         ],
     ),
@@ -42,31 +42,32 @@ depth = Exercise(
     "deeper than $1/r$.",
 )
 
-who_is_right = Exercise(
-    "who_is_right",
-    Choice(
-        "c",
+two_answers = Exercise(
+    "two_answers",
+    Numbers(
+        (-1 / 3, 0),
         [
-            ("a", "The sigmoid is monotonic, and its loss above has two minima."),
-            (
-                "b",
-                "One example cannot show *always*. Set the explorer's target to −0.3, and count the minima.",
-            ),
+            ((-1 / 3, 1), "The curve takes each positive value only once."),
+            ((-math.log(2), 0), "That is where the dip is. The targets are heights."),
         ],
     ),
-    "An example can show that something is possible, or that a guarantee is false. It cannot show a guarantee.",
-    'letter = "c"',
-    "The number of minima depends on the activation, the data and the loss together.",
+    r"Slide a horizontal line up through the graph of $\psi_{2,3}$. When does it cross twice?",
+    "bounds = (-sp.Rational(1, 3), 0)",
+    "Every height between the bottom of the dip and the left asymptote is reached once on each side of $x^*$.",
 )
 
 never_falls = Exercise(
     "never_falls",
     Function(
         lambda g, z: (np.diff(g(z)) >= 0).all(),
-        [(g, np.linspace(-3, 3, 7)) for g in (tanh, relu, psi())],
+        [(g, np.linspace(-3, 3, 7)) for g in (tanh, relu, psi())] + [(psi(), np.array([-3.0, 1.0]))],
         [
             (lambda g, z: (np.diff(g(z)) > 0).all(), "A flat stretch is not a fall."),
             (lambda g, z: (np.diff(g(z)) >= 0).any(), "It must hold between *every* pair of neighbours."),
+            (
+                lambda g, z: (g.derivative(z) >= 0).all(),
+                "That tests the slope at each point. Compare the values.",
+            ),
             (lambda g, z: (g(z) >= 0).all(), "That tests the sign of the values, not of their changes."),
         ],
     ),

@@ -48,6 +48,7 @@ far_line = Exercise(
     Formula(
         "(D - 1/2)/tau",
         [
+            ("1000 (D - 1/2)/tau", "That is in hertz. Give it in spikes per millisecond."),
             (
                 "D/tau",
                 "The slope is right. Keep one more term of the logarithm's series to get the intercept.",
@@ -57,6 +58,7 @@ far_line = Exercise(
                 "The rate does start at $D = 1$, but it leaps up there. The line passes above that point.",
             ),
         ],
+        at={"D": [10, 20, 3, 5, 7, 40]},
     ),
     r"With $u = 1/D$, the logarithm is $-\ln(1 - u) \approx u + u^2/2$. Then use $1/(1 + u/2) \approx 1 - u/2$.",
     "line = sp.series(1 / (tau * sp.log(drive / (drive - 1))), drive, sp.oo, 1).removeO()",

@@ -18,6 +18,7 @@ clueless = Exercise(
         [
             (0.1, "That is the probability of the right class. The loss is minus its logarithm."),
             (1, "Use the natural logarithm."),
+            (math.log2(10), "Use the natural logarithm, not base 2."),
         ],
     ),
     "Ten equal scores give ten equal probabilities.",
@@ -45,7 +46,7 @@ safe_softmax = Exercise(
             ),
             (
                 lambda z: _plain(z - z.mean()),
-                "After subtracting the mean, the largest score can still be huge.",
+                "After that shift, the largest score can still be huge.",
             ),
             (lambda z: _plain(np.clip(z, -500, 500)), "Clipping makes different large scores equal."),
         ],
@@ -96,7 +97,7 @@ seeds_needed = Exercise(
             ),
         ],
     ),
-    "The multiple $t$ depends on $n$, so there is no tidy formula. Try $n = 2, 3, 4, \\ldots$ in turn.",
+    "The multiple, `stats.t.ppf(0.975, df=n - 1)`, depends on $n$. Try $n = 2, 3, 4, \\ldots$ in turn.",
     """
     def seeds_needed(s, wanted):
         n = 2

@@ -31,6 +31,7 @@ ten_percent = Exercise(
     Numbers(
         1.1**50,
         [
+            (1.1**49, "Count the matrices: there are 50."),
             (6, "The errors multiply; they do not add."),
             (1.1**100, "That is the growth of the mean square, $q$. The size is its square root."),
         ],
@@ -90,8 +91,6 @@ backward_gain = Exercise(
     r"Write a function of $\gamma$ that returns the backward factor minus 1, and find its zero.",
     """
     def backward_gain(g):
-        from scipy.optimize import brentq
-
         return brentq(lambda gamma: gamma**2 * cl.mean_square(g.derivative, gamma**2) - 1, 1, 20)
     """,
     "The sigmoid needs a gain of about 15, which drives most of its units into saturation. A larger gain raises "

@@ -14,6 +14,7 @@ k_of_n = Exercise(
             ("1 - k/n", "That is the share of zeros. Work out the sum and the length of the vector."),
             ("(sqrt(n) - k)/(sqrt(n) - 1)", "Divide the sum by the length, which is not 1."),
         ],
+        at={"n": [64, 9, 10, 100, 7, 50], "k": [16, 2, 5, 3, 6, 11]},
     ),
     r"The sum of the sizes is $k$. The length is the square root of the sum of the squares.",
     "answer = (sp.sqrt(n) - sp.sqrt(k)) / (sp.sqrt(n) - 1)",
@@ -24,15 +25,19 @@ k_of_n = Exercise(
 two_directions = Exercise(
     "two_directions",
     Numbers(
-        (1, 0),
+        ((8 - 2**0.5) / 7, 0),
         [
-            ((0, 1), "Those are the other way round. One sample's code has a single non-zero entry."),
-            ((1, 1), "The living unit gives the same response to *every* sample."),
+            (
+                (0, (8 - 2**0.5) / 7),
+                "Those are the other way round. One sample's code has two non-zero entries.",
+            ),
+            ((1, 0), "An index of 1 needs a single non-zero entry. Use the last exercise."),
+            (((8 - 2**0.5) / 7, 1), "A living unit gives the same response to *every* sample."),
         ],
     ),
     "Write out a small table of such codes. Take one row, and then one column.",
-    "pair = (1, 0)",
-    "Each code is perfectly sparse, and says nothing about its input. That is why we look in both directions.",
+    "pair = ((8 - np.sqrt(2)) / (8 - 1), 0)",
+    "Each code is very sparse, and says nothing about its input. That is why we look in both directions.",
 )
 
 share_silent = Exercise(

@@ -9,17 +9,17 @@ from .judges import Choice, Function, Numbers
 reading = Exercise(
     "reading",
     Choice(
-        "c",
+        "b",
         [
             ("a", "The interval includes negative values: these data could easily come from a slower ψ."),
             (
-                "b",
+                "c",
                 "Failing to find a difference does not show that there is none. It could be nearly two epochs.",
             ),
         ],
     ),
     "Every value inside the interval is compatible with the data.",
-    'letter = "c"',
+    'letter = "b"',
     "An inconclusive result still says something: the interval rules out a large effect.",
 )
 
@@ -31,6 +31,7 @@ best_row = Exercise(
             (np.array([[0.8, 0.8, 0.8], [0.9, np.nan, np.nan], [0.7, 0.7, 0.7]]),),
             (np.array([[0.5, 0.95, 0.5], [0.8, 0.8, 0.8]]),),
             (np.array([[0.9, 0.9, np.nan], [0.5, 0.5, 0.5]]),),
+            (np.array([[0.9, 0.9, 0.6], [0.7, 0.7, 0.7]]),),
             (np.array([[0.3, np.nan, 0.3], [0.6, 0.6, 0.6]]),),
         ],
         [

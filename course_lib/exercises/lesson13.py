@@ -21,6 +21,7 @@ silu_depth = Exercise(
             ),
             ("x - 1", "Check a sign: the depth is about −0.278."),
         ],
+        also=["-exp(x)"],
     ),
     r"The derivative is $\sigma + x\sigma(1 - \sigma)$. Divide by $\sigma$, and solve for $x\sigma$.",
     "answer = x + 1",
@@ -63,8 +64,8 @@ leaky = Exercise(
 
 def _meets_the_order(formula: Any) -> str | None:
     act = as_activation(formula)
-    if act.expr.has(sp.Piecewise):
-        return "Write it as a single expression, with no cases."
+    if act.expr.has(sp.Piecewise, sp.Max, sp.Min, sp.Abs):
+        return "Write it with no cases, and no max, min or absolute value."
     if abs(act(0.0)) > 1e-3 or abs(act.derivative(0.0) - 1) > 1e-3:
         return f"At zero its value is {act(0.0):.3g} and its slope is {act.derivative(0.0):.3g}."
     found = analyse(act)
@@ -74,13 +75,19 @@ def _meets_the_order(formula: Any) -> str | None:
         return f"It has a kink at {[*found.kinks, *found.jumps][0]}."
     if not math.isfinite(found.range[0].value) or math.isfinite(found.range[1].value):
         return f"Its range is {found.range[0]} to {found.range[1]}."
-    return None
+    return "Its slope grows without bound." if math.isinf(found.largest_slope.value) else None
 
 
 to_order = Exercise(
     "to_order",
     Condition(
-        _meets_the_order, [("softplus(x)", "At zero"), ("tanh(x)", "range"), ("2 silu(x)", "not monotonic")]
+        _meets_the_order,
+        [
+            ("softplus(x)", "At zero"),
+            ("tanh(x)", "range"),
+            ("e^x - 1", "without bound"),
+            ("2 silu(x)", "not monotonic"),
+        ],
     ),
     "Softplus has the right general shape. Shift it and stretch it.",
     'formula = "2 (softplus(x) - ln(2))"',

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any
 
@@ -121,6 +121,8 @@ class Activation:
         return self._bound[outputs, dtype]
 
     def _evaluate(self, outputs: Outputs, z: ArrayLike) -> tuple[Array, ...]:
+        if isinstance(z, sp.Expr) and z.free_symbols:  # a formula in gives a formula out
+            return tuple((self.derivative_expr if symbol else self.expr).subs(x, z) for symbol in outputs)
         array = _as_floats(z)
         points = array if array.ndim else array.reshape(1)
         run = self.kernel(array.dtype, outputs)
@@ -136,6 +138,7 @@ class Activation:
                         result[ends] = self.limit(side, of_derivative=symbol is not None).value
         return results if array.ndim else tuple(result[0] for result in results)
 
+    @lru_cache(maxsize=256)  # noqa: B019 (bounded, and keyed by value)
     def limit(self, side: int, of_derivative: bool = False) -> Finding:
         """The limit at −∞ (`side` −1) or +∞ (`side` +1)."""
         expr = self.fill_in(self.form.safest)
@@ -208,5 +211,5 @@ def free_parameters(expr: sp.Expr) -> list[str]:
 def _as_floats(z: ArrayLike) -> Array:
     array = np.asarray(z)
     if array.dtype.kind in "cUS" or (array.dtype == object and any(v is None for v in array.flat)):
-        raise TypeError("An activation takes real numbers. For its formula, use .expr.")
+        raise TypeError("An activation takes real numbers, or a SymPy expression.")
     return array.astype(np.float32 if array.dtype.char in "ef" else np.float64, copy=False)

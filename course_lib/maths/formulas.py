@@ -26,6 +26,22 @@ def _softplus(u: sp.Expr) -> sp.Expr:
     return sp.log(1 + build(sp.exp, u))
 
 
+def _normal_cdf(u: sp.Expr) -> sp.Expr:
+    return (1 + sp.erf(u / sp.sqrt(2))) / 2
+
+
+def _elu(u: sp.Expr, alpha: sp.Expr = sp.S.One) -> sp.Expr:
+    return sp.Piecewise((u, u > 0), (alpha * (build(sp.exp, u) - 1), True))
+
+
+def _phi(u: sp.Expr, lam: sp.Expr = sp.S.One * 2) -> sp.Expr:
+    return sp.tanh(lam * u / 2)
+
+
+def _psi(u: sp.Expr, lam: sp.Expr = sp.S.One * 2, mu: sp.Expr = sp.S.Half * 7) -> sp.Expr:
+    return (1 - build(sp.exp, -lam * u)) * _sigmoid(mu * u)
+
+
 def _clip(u: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     return sp.Min(sp.Max(u, low), high)
 
@@ -43,8 +59,9 @@ _ONE_ARGUMENT: dict[str, Callable[..., sp.Expr]] = {
     "silu": lambda u: u * _sigmoid(u),
     "swish": lambda u: u * _sigmoid(u),
     "mish": lambda u: u * sp.tanh(_softplus(u)),
-    "gelu": lambda u: u * (1 + sp.erf(u / sp.sqrt(2))) / 2,
-    "elu": lambda u: sp.Piecewise((u, u > 0), (build(sp.exp, u) - 1, True)),
+    "gelu": lambda u: u * _normal_cdf(u),
+    "normal_cdf": _normal_cdf,
+    "relu6": lambda u: _clip(u, 0, 6),
     "softsign": lambda u: u / (1 + sp.Abs(u)),
     "step": lambda u: sp.Piecewise((1, u > 0), (0, True)),
     "sech": lambda u: 1 / sp.cosh(u),
@@ -61,6 +78,9 @@ _CALLS: dict[str, tuple[Callable[..., sp.Expr], Collection[int]]] = {
     **dict.fromkeys(("pow", "power"), (sp.Pow, [2])),
     **dict.fromkeys(("clip", "clamp"), (_clip, [3])),
     "leaky_relu": (_leaky_relu, [1, 2]),
+    "elu": (_elu, [1, 2]),
+    "phi": (_phi, [1, 2]),
+    "psi": (_psi, [1, 3]),
     "where": (sp.Piecewise, [3]),
     "piecewise": (sp.Piecewise, range(1, 9)),
 }
@@ -108,8 +128,8 @@ class _Reader:
                 return sp.Piecewise(*((self.number(value), self.truth(test)) for value, test in pairs))
             case ast.Call(ast.Name(name), arguments, []) if name in _CALLS:
                 function, counts = _CALLS[name]
-                if len(arguments) not in counts or (self.comma and len(arguments) > min(counts)):
-                    raise self.refuse(f"{name} takes {min(counts)} argument(s), not {len(arguments)}.")
+                if len(arguments) not in counts or (self.comma and len(arguments) - 1 in counts):
+                    raise self.refuse(f"{name} cannot take {len(arguments)} arguments.")
                 return build(function, *map(self.number, arguments))
         raise self.refuse("This is not a formula: look for a stray comma, operator or empty bracket.")
 

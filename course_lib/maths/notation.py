@@ -9,6 +9,8 @@ from typing import NamedTuple
 from .symbols import GREEK, keyword
 
 _WORDS = {"if", "else", "and", "or", "True"}
+_OPERAND_STARTS = ("number", "name", "function", "(")
+_GREEK_FUNCTIONS = {"sigma": "sigmoid", "phi": "phi", "psi": "psi", "Φ": "normal_cdf", "Phi": "normal_cdf"}
 _CONSTANTS = {"e": "e", "E": "e", "pi": "pi", "π": "pi"}
 _CHARACTERS = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
@@ -64,10 +66,14 @@ def _split(word: str, called: bool, functions: Collection[str], known: set[str])
     """The tokens in one run of letters: `tanh` is one, while `λx` and `xtanh` are two."""
     if word in _WORDS:
         return [Token("word", word)]
-    if keyword(word) == "sigma" and called and "sigma" not in known:
-        return [Token("function", "sigmoid")]
-    if keyword(word) not in known and word.lower() in functions:
-        return [Token("function", word.lower())]
+    if keyword(word) not in known:
+        # A Greek letter is a function in σ(x) and a parameter in σx.
+        if called and keyword(word) in _GREEK_FUNCTIONS:
+            return [Token("function", _GREEK_FUNCTIONS[keyword(word)])]
+        if word.lower() in functions and word.lower() not in GREEK:
+            return [Token("function", word.lower())]
+        if called and word in ("f", "g"):
+            raise ValueError(f"Unknown function '{word}'. Write out its formula.")
     if keyword(word) in known | set(GREEK) or word in _CONSTANTS or len(word) == 1:
         return [
             Token("name", keyword(word) if keyword(word) in known else _CONSTANTS.get(word, keyword(word)))
@@ -75,7 +81,7 @@ def _split(word: str, called: bool, functions: Collection[str], known: set[str])
     if re.fullmatch(r"[xz]\d+|e[xz]", word):
         raise ValueError(f"'{word}' is ambiguous: write {word[0]}^{word[1:]} or {word[0]}*{word[1:]}.")
     names = "|".join(sorted({*known, *GREEK, *GREEK.values(), "lambda", "pi", "π", "x", "z"}, key=len)[::-1])
-    calls = "|".join(sorted({*functions, "σ"}, key=len)[::-1])
+    calls = "|".join(sorted({*functions, *_GREEK_FUNCTIONS}, key=len)[::-1])
     patterns = [f"({names})({names})?({names}|{calls}|e)", f"({calls})([xz])"]
     for pattern in patterns + [f"([a-zA-Z])({names})?([xz])"] * (not called or len(word) == 2):
         if match := re.fullmatch(pattern, word):
@@ -174,22 +180,30 @@ def _with_call_brackets(tokens: list[Token]) -> list[Token]:
 
 
 def _refuse_ambiguity(tokens: list[Token]) -> None:
+    """1/2x and e^2x each have two readings, and people disagree about which is meant."""
     for i, token in enumerate(tokens):
+        if (token.kind, _kind(tokens, i + 1)) == ("*", "+"):
+            raise ValueError("Two operators stand side by side: '* +'.")
         end = _operand_end(tokens, i + 1)
-        if token.kind not in "/^" or _kind(tokens, end) not in ("number", "name", "function", "("):
+        if token.kind not in ("/", "^") or _kind(tokens, end) not in _OPERAND_STARTS:
             continue
+        before, last, after = tokens[i - 1], tokens[end - 1], tokens[end]
+        base = "(…)" if before.kind == ")" else before.text
         first = "".join(t.text for t in tokens[i + 1 : end])
         second = "".join(t.text for t in tokens[end : _operand_end(tokens, end)])
-        loose_exponent = (
-            tokens[end - 1].kind != ")" and tokens[end].kind != "function" and tokens[end].text != "e"
+        if token.kind == "/":
+            readings = f"({base}/{first}) {second} or {base}/({first} {second})"
+            raise ValueError(f"'{base}/{first} {second}' is ambiguous: write {readings}.")
+        exponent_has_ended = (
+            last.kind == ")"
+            or after.kind == "function"
+            or after.text == "e"
+            or before.text in ("x", "z")
+            or (last.text in ("x", "z") and after.text in ("(", last.text))
         )
-        if token.kind == "/" or (
-            loose_exponent and not {tokens[i - 1].text, tokens[end - 1].text} & {"x", "z"}
-        ):
-            sign = token.text
-            raise ValueError(
-                f"'{sign}{first} {second}' is ambiguous: write {sign}({first}*{second}) or {sign}{first}*{second}."
-            )
+        if not exponent_has_ended:
+            advice = f"put the exponent in brackets, as in {base}^({first} {second})"
+            raise ValueError(f"'{base}^{first} {second}' is ambiguous: {advice}.")
 
 
 def respell(text: str, functions: Collection[str], parameters: Collection[str]) -> tuple[str, str | None]:
@@ -204,12 +218,7 @@ def respell(text: str, functions: Collection[str], parameters: Collection[str]) 
     _refuse_ambiguity(tokens)
     pieces = []
     for i, token in enumerate(tokens):
-        if _kind(tokens, i - 1) in ("number", "name", ")") and token.kind in (
-            "number",
-            "name",
-            "function",
-            "(",
-        ):
+        if _kind(tokens, i - 1) in ("number", "name", ")") and token.kind in _OPERAND_STARTS:
             pieces.append("*")
         # The underscore keeps a parameter called `in` or `is` from being read as Python's keyword.
         pieces.append("**" if token.kind == "^" else token.text + "_" * (token.kind == "name"))

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from ..maths.activation import Activation, ActivationLike, as_activation, free_parameters
 from ..maths.catalogue import phi, psi
-from ..maths.formulas import parse
+from ..maths.formulas import as_text, parse
 from ..maths.symbols import GREEK
 from .chart import Picture
 from .controls import dispose, log_slider, psi_sliders, sized, slider
@@ -67,7 +67,7 @@ class FormulaBox(Live):
             self._offer_sliders(values)  # first, since other values may cure a formula that is refused
             self.activation = Activation(formula, **values)
             self._drawn = formula
-        return value_and_slope({"your formula": self.activation})
+        return value_and_slope({f"read as {as_text(self.activation.form.textbook)}": self.activation})
 
     def _offer_sliders(self, values: dict[str, float]) -> None:
         for name in values.keys() - self.sliders.keys():

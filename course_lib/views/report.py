@@ -30,7 +30,8 @@ class Entry(NamedTuple):
 
 def _listed(findings: Sequence[Finding]) -> str:
     nearest = sorted(sorted(findings, key=lambda finding: abs(finding.value))[:3], key=float)
-    return ", ".join(map(_shown, nearest)) + ", …" * (len(findings) > 3) or "none found"
+    places = ", ".join(map(_shown, nearest)) + ", …" * (len(findings) > 3)
+    return f"at x = {places}" if findings else "none found"
 
 
 def _shown(finding: Finding) -> str:
@@ -52,55 +53,63 @@ class ReportCard:
     def __init__(self, activation: ActivationLike) -> None:
         self.activation = as_activation(activation)
         self.analysis = analyse(self.activation)
-        self.entries = dict([*self._shape(), *self._depth(), *self._sparsity()])
+        self.entries = {
+            "Limits": self._limits(),
+            "Range": self._range(),
+            "Kinks": self._kinks(),
+            "Monotonicity": self._monotonicity(),
+            "Largest slope": self._largest_slope(),
+            **dict(self._gain_and_depth()),
+            "Sparsity": self._sparsity(),
+        }
 
-    def _shape(self) -> Iterator[tuple[str, Entry]]:
+    def _limits(self) -> Entry:
+        left, right = self.analysis.limits
+        sides = (("left", -1), ("right", 1))
+        fading = [name for name, side in sides if self.activation.limit(side, of_derivative=True).value == 0]
+        meaning = "Its slope fades on neither side, so large inputs do not silence its gradient."
+        if fading:
+            meaning = (
+                f"Its slope fades to 0 on the {' and the '.join(fading)}: a unit driven far that way stalls."
+            )
+        return Entry(f"{_shown(left)} at −∞, {_shown(right)} at +∞", _exact([left, right]), meaning)
+
+    def _range(self) -> Entry:
+        bounds = self.analysis.range
+        meaning = "Unbounded: large weights or steps can make signals blow up."
+        if all(math.isfinite(bound.value) for bound in bounds):
+            meaning = "Bounded: signals cannot blow up, and as an output it reaches only these values."
+        return Entry(" to ".join(map(_shown, bounds)), _exact(bounds), meaning)
+
+    def _kinks(self) -> Entry:
         found = self.analysis
-        level = [side for side, end in zip(("left", "right"), found.limits) if math.isfinite(end.value)]
-        meaning = f"It levels off on the {' and the '.join(level)}: a unit driven far that way stalls."
-        meaning = (
-            meaning if level else "It settles on neither side, so large inputs do not silence its gradient."
-        )
-        limits = f"{_shown(found.limits[0])} at −∞, {_shown(found.limits[1])} at +∞"
-        yield "Limits", Entry(limits, _exact(found.limits), meaning)
-
-        bounded = all(math.isfinite(end.value) for end in found.range)
-        meaning = "Bounded: signals cannot blow up, and as an output it reaches only these values."
-        meaning = meaning if bounded else "Unbounded: large weights or steps can make signals blow up."
-        yield "Range", Entry(" to ".join(map(_shown, found.range)), _exact(found.range), meaning)
-
-        breaks = [*found.kinks, *found.jumps]
-        meaning = "The slope is continuous, so a small enough fixed step can settle."
-        if breaks:
+        if found.jumps:
+            meaning = f"The value itself jumps, {_listed(found.jumps)}. A gradient cannot see a jump."
+        elif found.kinks:
             meaning = (
                 "The slope jumps, and the left one is used. Descent with a fixed step can chatter there."
             )
-        if found.jumps:
-            meaning = f"The value itself jumps, at {_listed(found.jumps)}. A gradient cannot see a jump."
-        yield "Kinks", Entry(_listed(breaks), _exact(breaks), meaning)
+        elif math.isinf(found.largest_slope.value):
+            meaning = "The slope does not jump, but it is unbounded, so a fixed step may still fail."
+        else:
+            meaning = "The slope does not jump, so a small enough fixed step can settle."
+        breaks = [*found.kinks, *found.jumps]
+        return Entry(_listed(breaks), _exact(breaks), meaning)
 
-        turns = found.monotonicity == "not monotonic"
-        meaning = "Different inputs give one output, which can add minima to the loss."
-        meaning = (
-            meaning if turns else "The gradient keeps one sign. That alone does not rule out several minima."
-        )
-        trend = found.monotonicity + f"; zero slope at {_listed(found.critical_points)}" * bool(
-            found.critical_points
-        )
-        exact = found.monotonicity_is_exact and all(
-            point.exact is not None for point in found.critical_points
-        )
-        yield "Monotonicity", Entry(trend, exact, meaning)
+    def _monotonicity(self) -> Entry:
+        finding, points = self.analysis.monotonicity, self.analysis.critical_points
+        meaning = "The gradient keeps one sign. That alone does not rule out several minima."
+        if finding == "not monotonic":
+            meaning = "Different inputs give one output, which can add minima to the loss."
+        if points:
+            finding += f"; zero slope {_listed(points)}"
+        return Entry(finding, self.analysis.monotonicity_is_exact and (not points or _exact(points)), meaning)
 
-        steepest = found.largest_slope
-        meaning = (
-            "It multiplies a gradient by at most this; the steeper it is, the smaller the safe learning rate."
-        )
-        if steepest.value in (0, math.inf):
-            meaning = (
-                "No learning rate is safe everywhere." if steepest.value else "No gradient gets through."
-            )
-        yield "Largest slope", Entry(_shown(steepest), _exact([steepest]), meaning)
+    def _largest_slope(self) -> Entry:
+        steepest = self.analysis.largest_slope
+        usual = "It multiplies a gradient by at most this. The steeper it is, the smaller the safe step."
+        extremes = {0: "No gradient gets through.", math.inf: "No learning rate is safe everywhere."}
+        return Entry(_shown(steepest), _exact([steepest]), extremes.get(steepest.value, usual))
 
     @cached_property
     def _profile(self) -> DepthProfile | None:
@@ -109,28 +118,28 @@ class ReportCard:
         except ValueError:
             return None
 
-    def _depth(self) -> Iterator[tuple[str, Entry]]:
+    def _gain_and_depth(self) -> Iterator[tuple[str, Entry]]:
         if self._profile is None:
             yield "Gain", Entry("none", False, "No scale of weights keeps its signals at unit size.")
             return
         meaning = "Start weights at this over √inputs, and the signal keeps unit size."
         yield "Gain", Entry(f"{gain(self.activation):.4g}", False, meaning)
         growth = self._profile.gradient[0]
-        trend = "vanish" if growth < 0.1 else "keep their size" if growth < 10 else "explode"
+        trend = "vanish" if growth < 0.1 else "change less than tenfold" if growth < 10 else "explode"
         meaning = f"At that gain, gradients {trend} on the way back."
         nudged = predict_depth(self.activation, DEPTH, 1.02 * gain(self.activation)).signal[-1]
         if not nudged < 1.02 ** (DEPTH - 1) * 1.05:
             meaning += " The forward balance is unstable: an error in the gain feeds on itself."
         yield "Depth", Entry(f"gradient × {growth:.2g} over {DEPTH} layers", False, meaning)
 
-    def _sparsity(self) -> Iterator[tuple[str, Entry]]:
+    def _sparsity(self) -> Entry:
         z = [NormalDist().inv_cdf(share) for share in (np.arange(2000) + 0.5) / 2000]
         scale = " and ".join(f"{act.name} has {hoyer(act(z)):.2f}" for act in (relu, tanh))
         responses = np.clip(self.activation(z) - self.activation(0.0), -1e300, 1e300)
         zeros, index = silent_share(responses), hoyer(responses)
         meaning = f"On normal inputs, measured from g(0). A higher index is a sparser code: {scale}."
         meaning += "" if zeros else " With no exact zeros, any count of silent units needs a threshold."
-        yield "Sparsity", Entry(f"{zeros:.0%} exact zeros; Hoyer index {index:.2f}", False, meaning)
+        return Entry(f"{zeros:.0%} exact zeros; Hoyer index {index:.2f}", False, meaning)
 
     def _repr_markdown_(self) -> str:
         act = self.activation

@@ -22,9 +22,10 @@ _OTHERS = ("#332288", "#AA4499", "#44AA99", "#999933", "#882255")
 def pen(label: str, taken: Sequence[tuple[str, Any]]) -> tuple[str, Any]:
     """The colour and dashes for a curve: its activation's if the label begins with one, and not yet `taken`."""
     if match := _NAMED.match(label.lower()):
-        colour, first = _ACTIVATIONS[match[1]]
-        first += sum(used == colour for used, _ in taken)
+        colour, own = _ACTIVATIONS[match[1]]
+        order = [own, *(i for i in range(len(DASHES)) if i != own)]
+        dashes = order[sum(used == colour for used, _ in taken) % len(DASHES)]
     else:
-        first = sum(used in _OTHERS for used, _ in taken)
-        colour = _OTHERS[first % len(_OTHERS)]
-    return colour, DASHES[first % len(DASHES)]
+        dashes = sum(used in _OTHERS for used, _ in taken) % len(DASHES)
+        colour = _OTHERS[dashes]
+    return colour, DASHES[dashes]

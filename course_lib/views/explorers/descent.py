@@ -34,7 +34,7 @@ def step_size() -> Live:
         return left | right.line(np.arange(31), us**2 / 2 + 2 * (vs**2 if smooth else np.abs(vs)), "descent")
 
     shapes = ("smooth bowl", "kinked valley")
-    return Live(scene, step=slider("step size η", 0.4, 0.01, 0.6, 0.01), shape=choice("loss", shapes))
+    return Live(scene, step=slider("step size η", 0.45, 0.01, 0.6, 0.01), shape=choice("loss", shapes))
 
 
 def descent_from() -> Live:

@@ -30,7 +30,9 @@ def phi_limits() -> Live:
     def scene(lam: float) -> Picture:
         values = phi(lam)(_Z)
         left = Chart(y="φ(x)", title="As it is", xlim=(-4, 4), ylim=(-1.2, 1.2))
-        left.guide([-4, 0, 0, 4], [-1, -1, 1, 1], "hard threshold").line(_Z, values, "φ")
+        left.guide([-4, 0, 0, 4], [-1, -1, 1, 1], "hard threshold").line(_Z, values, "φ").points(
+            0, phi(lam)(0)
+        )
         right = Chart(y="(2/λ) φ(x)", title="Divided by its slope at 0", xlim=(-4, 4), ylim=(-4, 4))
         return left | right.guide([-4, 4], [-4, 4], "the line y = x").line(_Z, 2 / lam * values, "φ × 2/λ")
 

@@ -10,10 +10,9 @@ from ipywidgets import SelectionSlider
 from ...learning.loading import load_data
 from ...learning.measures import codes, hoyer, measure_depth, silent_share
 from ...learning.network import MLP
-from ...learning.training import Trainer, train
+from ...learning.training import Trainer
 from ...maths.catalogue import catalogue, psi, relu
 from ...maths.gaussian import gain, predict_depth
-from ...maths.symbols import Array
 from ..chart import Chart, Picture
 from ..controls import choice, log_slider, sized, slider
 from ..live import Live
@@ -80,15 +79,20 @@ def sparsity() -> Live:
     thresholds = np.geomspace(1e-4, 1, 60)
 
     @lru_cache(maxsize=32)
-    def trained(ratio: float) -> tuple[Array, Array, float]:
-        net = MLP([64, 64, 64], psi(2, 2 * ratio))
-        train(net, data, epochs=40, learning_rate=0.01, optimizer="adam")
-        code = codes(net, data.validation.x)
-        return code, silent_share(code, thresholds), net.loss(data.validation)
+    def trainer_for(ratio: float) -> Trainer:
+        return Trainer(MLP([64, 64, 64], psi(2, 2 * ratio)), data, 0.003, optimizer="adam")
 
-    def scene(threshold: float, ratio: float) -> Picture:
-        code, sweep, error = trained(ratio)
-        share = np.mean(np.abs(code) <= threshold)
+    def scene(threshold: float, ratio: float) -> Iterator[Picture]:
+        trainer = trainer_for(ratio)
+        while trainer.history.epochs < 150:
+            trainer.epoch()
+            if trainer.history.epochs in (30, 90):
+                yield picture(trainer, threshold)
+        yield picture(trainer, threshold)
+
+    def picture(trainer: Trainer, threshold: float) -> Picture:
+        code, error = codes(trainer.net, data.validation.x), trainer.history.validation_loss[-1]
+        sweep, share = silent_share(code, thresholds), silent_share(code, threshold)
         left = Chart(
             x="threshold",
             y="share of responses",

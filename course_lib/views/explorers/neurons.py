@@ -63,11 +63,11 @@ def sigmoid_neuron() -> Live:
 
 def hinges() -> Live:
     """Evenly spaced ReLUs, weighted so that their sum meets a target at every knot."""
-    inputs = np.linspace(-2, 2, 241)
+    inputs = np.sort(np.r_[np.linspace(-2, 2, 241), 0.31, 0.3101])  # with both sides of the jump
     targets: dict[str, Callable[[Array], Array]] = {
         "wave": lambda z: np.sin(2.5 * z),
         "parabola": lambda z: z**2 / 2 - 1,
-        "step": lambda z: np.sign(z - 0.3),
+        "step": lambda z: np.where(z > 0.31, 1.0, -1.0),
     }
 
     def scene(count: int, target: str) -> Picture:
