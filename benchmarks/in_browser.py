@@ -69,7 +69,7 @@ def sliders(lab: Lab) -> Iterator[Row]:
         lab.open(lab.write(f"curve{number}.ipynb", [SETUP, call, f"with_interact({call})"]))
         lab.run_all()
         seconds: dict[int, list[float]] = {1: [], 2: []}
-        for move in range(24):
+        for move in range(44):
             for cell, times in seconds.items():
                 lab.output(cell).locator("img").scroll_into_view_if_needed()
                 times.append(lab.move(lab.output(cell), "ArrowRight" if move % 4 < 2 else "ArrowLeft"))

@@ -35,6 +35,8 @@ _MOVE = """async (output, [index, key]) => {
         output.addEventListener('load', done, {capture: true, once: true});
         setTimeout(() => fail(new Error('the picture did not change')), 60000);
     });
+    // Start at a random point of the screen's frame, as a hand does; otherwise times round to whole frames.
+    await new Promise(done => setTimeout(done, 17 * Math.random()));
     const start = performance.now();
     handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
     await loaded;

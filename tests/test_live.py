@@ -75,6 +75,16 @@ def test_a_quick_redraw_equals_a_fresh_drawing(name):
     fresh = Canvas()
     fresh.draw(live.picture)
     np.testing.assert_array_equal(pixels(live), fresh.agg.buffer_rgba())
+    assert bytes(live.image.value) == fresh.png()
+    sent = np.asarray(Image.open(io.BytesIO(live.image.value)).convert("RGBA"), dtype=int)
+    error = np.abs(sent - pixels(live)).max(axis=2)
+    assert error.mean() < 1.5 and np.quantile(error, 0.999) < 40
+
+
+def test_a_learners_own_colour_arrives_as_chosen():
+    live = cl.Live(lambda: cl.plot([0], {}).line([0, 1], [0, 1], color="#a0522d", lw=9))
+    sent = np.asarray(Image.open(io.BytesIO(live.image.value)).convert("RGB"), dtype=int)
+    assert (np.abs(sent - (0xA0, 0x52, 0x2D)).max(axis=2) < 4).sum() > 1000
 
 
 def test_mu_always_exceeds_lambda():

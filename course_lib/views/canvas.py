@@ -1,7 +1,6 @@
 """Draw a `Picture` with Matplotlib, keeping the axes and redrawing only the marks when it can."""
 
 import base64
-import io
 import math
 import threading
 from typing import Any
@@ -10,11 +9,12 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
-from PIL import Image
 
 from .chart import Frame, Mark, Picture
+from .png import QUICK_COLOURS, QuickEncoder, encode_faithfully
 from .style import FAINT, GREY, INK
 
 CSS_DPI, DENSITY = 96, 2  # two device pixels to one, for sharp lines on high-density screens
@@ -151,6 +151,7 @@ class Canvas:
         self.figure.set_layout_engine("none")
         self.agg = FigureCanvasAgg(self.figure)
         self.description = ""
+        self._encoder = QuickEncoder()
         self._layout: object = None
 
     @np.errstate(all="ignore")
@@ -173,7 +174,11 @@ class Canvas:
                 self.agg.draw()
                 self._background: Any = self.agg.copy_from_bbox(self.figure.bbox)
                 self._layout = layout
-            for artist in self._artists:
+                marks = [mark for chart in charts for mark in chart.marks]
+                self._quick = all(
+                    m.kind != "band" and to_hex(m.look.get("color", INK)) in QUICK_COLOURS for m in marks
+                )
+            for artist in sorted(self._artists, key=Artist.get_zorder):  # lines over bands
                 artist.set_visible(True)
                 self.figure.draw_artist(artist)
 
@@ -181,17 +186,11 @@ class Canvas:
     def width(self) -> int:
         return round(self.figure.get_figwidth() * CSS_DPI)
 
-    def png(self, effort: int = 1) -> bytes:
-        """With a palette of 256 colours there is a quarter as much to compress, send and store."""
-        pixels = Image.fromarray(np.asarray(self.agg.buffer_rgba())).quantize(
-            method=Image.Quantize.FASTOCTREE
-        )
-        # Quantising averages neighbouring colours, which would leave the paper faintly grey and translucent.
-        pixels.putpalette([255 if level > 251 else level for level in pixels.getpalette("RGB") or []])
-        file = io.BytesIO()
-        pixels.save(file, "png", compress_level=effort)
-        return file.getvalue()
+    def png(self, to_keep: bool = False) -> bytes:
+        """Bands blend, and a learner may pick any colour: those need a palette of their own."""
+        encode = self._encoder.encode if self._quick and not to_keep else encode_faithfully
+        return encode(np.asarray(self.agg.buffer_rgba()))
 
     def bundle(self, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        data = {"text/plain": text, "image/png": base64.b64encode(self.png(effort=6)).decode()}
+        data = {"text/plain": text, "image/png": base64.b64encode(self.png(to_keep=True)).decode()}
         return data, {"image/png": {"width": self.width, "alt": self.description}}

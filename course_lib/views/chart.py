@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..maths.symbols import Array
-from .style import GREY, INK, pen
+from .style import CLASS_COLOURS, GREY, INK, pen
 
 Limits = tuple[float, float] | None
 
@@ -64,7 +64,7 @@ class Chart:
         broken = (np.vstack([part, np.full(part.shape[1], np.nan)]).T.ravel() for part in (xs, ys))
         self._add("line", *broken, color=INK, lw=1)
         self.points(xs[0], ys[0], "start", marker="s", ms=5, color="white", mec=INK, mew=1)
-        return self.points(xs[-1], ys[-1], "end", color="gold", mec=INK)
+        return self.points(xs[-1], ys[-1], "end", color=CLASS_COLOURS[1], mec=INK)
 
     def band(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike) -> Self:
         """Shading in the colour of the last line."""

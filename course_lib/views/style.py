@@ -17,6 +17,7 @@ _ACTIVATIONS = {
 }  # fmt: skip
 _NAMED = re.compile(rf"(?:rescaled |learnable |rectified )?({'|'.join(_ACTIVATIONS)})(?!\w|\([^\d])")
 _OTHERS = ("#332288", "#AA4499", "#44AA99", "#999933", "#882255")
+CURVE_COLOURS = sorted({*_OTHERS, *(colour for colour, _ in _ACTIVATIONS.values())} - {"#000000"})
 
 
 def pen(label: str, taken: Sequence[tuple[str, Any]]) -> tuple[str, Any]:
