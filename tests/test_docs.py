@@ -40,3 +40,18 @@ def test_each_statement_points_to_a_real_section():
 def test_links_lead_somewhere(path):
     links = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_results_page_agrees_with_the_stored_study():
+    verdicts, accuracy = cl.stored_study()
+    family = verdicts[verdicts.primary & verdicts.activation.str.contains("ψ")]
+    text = page("results.md").replace("−", "-")
+    for row in family.itertuples():
+        line = re.search(
+            rf"(?i)\| {row.claim} than {row.than} \|[^|]+\| {re.escape(row.activation)} \|.*", text
+        )
+        *figures, verdict = re.findall(r"(\S+) \((\S+) to (\S+)\) (\w+)", line[0])[row.depth // 2 - 1]
+        assert verdict == row.verdict
+        for shown, value in zip(figures, (row.effect, row.low, row.high)):
+            assert float(shown) == round(value, len(shown.split(".")[1]))
+    assert len(family) == 30 and all(f"| {value:.2f} ±" in text for value in accuracy.accuracy)
