@@ -66,6 +66,16 @@ def test_float32_follows_float64_everywhere(act):
     )
 
 
+@pytest.mark.parametrize("name", ["tanh", "psi", "elu", "softplus", "silu", "leaky_relu"])
+def test_tiny_values_keep_their_digits_in_float32(name):
+    sizes = np.geomspace(1e-30, 30, 700)
+    z, act = np.r_[sizes, -sizes].astype(np.float32), cl.catalogue()[name]
+    with mpmath.workdps(80):
+        expected = [float(TRUTH[name](mpmath.mpf(float(point)))) for point in z]
+    np.testing.assert_allclose(act(z), expected, 1e-5)
+    assert not np.signbit(act(0))
+
+
 @ALL
 def test_the_safe_form_equals_the_textbook_form(act):
     p = sp.Symbol("p", positive=True)

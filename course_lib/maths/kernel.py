@@ -9,9 +9,10 @@ import mpmath
 import numpy as np
 import sympy as sp
 
+from .operations import numpy_function
 from .program import Program
 from .symbols import Array
-from .wide import TESTS, Scaled, mpmath_step, numpy_function, scaled_step
+from .wide import TESTS, Scaled, mpmath_step, scaled_step
 
 BLOCK = 16_384  # entries at a time, so that the intermediate arrays stay in the processor's cache
 

@@ -18,6 +18,10 @@ class Decay(sp.Function):
     is_positive = True
 
 
+class Rise(sp.Function):
+    """1 − e^(−u), kept in one piece because the subtraction would lose its digits near u = 0."""
+
+
 FUNCTIONS = {
     sp.Abs: "absolute", sp.sign: "sign", sp.exp: "exp", sp.log: "log", sp.erf: "erf", sp.erfc: "erfc",
     sp.sin: "sin", sp.cos: "cos", sp.tan: "tan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh",
@@ -56,6 +60,8 @@ class Program:
             return self._product(expr)
         if isinstance(expr, Decay):
             return self.step("exp", self.emit(-expr.args[0]))
+        if isinstance(expr, Rise):
+            return self._expm1(expr.args[0] / 2, Decay(expr.args[0]))
         if isinstance(expr, sp.log) and expr.args[0].as_coeff_Add()[0] == 1:
             return self.step("log1p", self._positive(expr.args[0] - 1))
         if isinstance(expr, sp.log):
@@ -69,11 +75,14 @@ class Program:
     def _chain(self, operation: str, operands: list[str]) -> str:
         return reduce(lambda first, second: self.step(operation, first, second), operands)
 
+    def _expm1(self, half: sp.Expr, exponential: sp.Expr) -> str:
+        """e^u − 1 = tanh(u/2)(1 + e^u). Without AVX-512, NumPy's expm1 takes three times as long as its tanh."""
+        return self.step("multiply", self.step("tanh", self.emit(half)), self.emit(1 + exponential))
+
     def _sum(self, expr: sp.Expr) -> str:
-        if (exponent := expm1_exponent(expr)) is not None:
-            return self.step("expm1", self.emit(exponent))
-        if expm1_exponent(-expr) is not None:
-            return self.step("negative", self.emit(-expr))
+        for sign in (1, -1):
+            if (exponent := expm1_exponent(sign * expr)) is not None:
+                return self._expm1(sign * exponent / 2, sign * expr + 1)
         first, *rest = sorted(expr.args, key=lambda term: term.as_coeff_Mul()[0] == -1)
         total = self.emit(first)
         for term in rest:

@@ -1,9 +1,13 @@
 """Rewrite formulas so that their tails keep their digits and nothing overflows."""
 
+from itertools import combinations
+
 import sympy as sp
 
-from .program import Decay
+from .program import Decay, Rise
 from .symbols import x
+
+_SIZE = sp.Symbol("size", positive=True)  # |x|
 
 
 def without_cancellation(slope: sp.Expr) -> sp.Expr:
@@ -21,20 +25,41 @@ def folded(right: sp.Expr, left: sp.Expr) -> sp.Expr:
 
     Each side is then evaluated only where it is safe, and the two share their exponentials.
     """
-    size = sp.Symbol("size", positive=True)
-    sides = [_tidy(right.subs(x, size)), _tidy(left.subs(x, -size))]
-    shared = sp.Mul(*(set(sp.Mul.make_args(sides[0])) & set(sp.Mul.make_args(sides[1]))))
-    right, left = (side / shared for side in sides)
-    return (shared * sp.Piecewise((right, x > 0), (left, True))).xreplace({size: sp.Abs(x)})
+    both = _merged(_tidy(right.subs(x, _SIZE)), _tidy(left.subs(x, -_SIZE)))
+    decays = {sp.expand(decay.args[0]): decay for decay in sp.ordered(both.atoms(Decay))}
+    decays |= {sp.expand(rise.args[0]): Decay(*rise.args) for rise in both.atoms(Rise)}
+    products = {decays[u + v]: decays[u] * decays[v] for u, v in combinations(decays, 2) if u + v in decays}
+    return both.xreplace(products).xreplace({_SIZE: sp.Abs(x)})
+
+
+def _merged(right: sp.Expr, left: sp.Expr) -> sp.Expr:
+    """One formula for both sides, in which what they have in common stands once."""
+    if right == left:
+        return right
+    if all(_SIZE in sp.Mul.make_args(side) for side in (right, left)):
+        return x * _merged(right / _SIZE, -left / _SIZE)
+    for kind in (sp.Mul, sp.Add):
+        parts = [set(kind.make_args(side)) for side in (right, left)]
+        # A Rise stays with its sign, so that the value at 0 is not −0.
+        if shared := {part for part in parts[0] & parts[1] if not isinstance(part, Rise)}:
+            return kind(*shared, _merged(*(kind(*side - shared) for side in parts)))
+    for factor in sp.Mul.make_args(left):
+        if isinstance(factor, Decay):  # it is at most 1, so a maximum picks it on the left alone
+            step = sp.Piecewise((1, x > 0), (0, True))
+            return sp.Max(step, factor, evaluate=False) * _merged(right, left / factor)
+    return sp.Piecewise((right, x > 0), (left, True))
 
 
 def _tidy(side: sp.Expr) -> sp.Expr:
-    def decay(exponent: sp.Expr) -> sp.Expr:
+    def hidden(exponent: sp.Expr) -> sp.Expr:
         times, rest = (-exponent).as_coeff_Mul()
         return Decay(rest) ** times if times.is_Integer and times > 0 else Decay(-exponent)
 
-    side = side.replace(sp.exp, decay)
+    side = side.replace(sp.exp, hidden)
     candidates = [sp.factor_terms(side)]
     if len(side.atoms(Decay)) == 1:  # factoring pays, and is quick, with one exponential
         candidates.append(sp.factor(side))
-    return min(candidates, key=sp.count_ops)
+    best = min(candidates, key=sp.count_ops)
+    for decay in best.atoms(Decay):
+        best = best.xreplace({1 - decay: Rise(*decay.args), decay - 1: -Rise(*decay.args)})
+    return best

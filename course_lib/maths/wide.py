@@ -2,12 +2,12 @@
 
 import operator
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
 
+from .operations import numpy_function
 from .symbols import Array
 
 TESTS = {"greater": operator.gt, "equal": operator.eq, "not_equal": operator.ne}
@@ -15,16 +15,6 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
     "negative": operator.neg, "absolute": abs, "maximum": max, "minimum": min, **TESTS,
 }  # fmt: skip
-
-
-@cache
-def numpy_function(operation: str) -> Callable[..., Array]:
-    if operation in ("erf", "erfc"):
-        from . import error_function
-
-        return getattr(error_function, operation)
-    # Multiplying by 0 or 1 is many times faster than np.where on a random mask.
-    return getattr(np, "multiply" if operation == "keep" else operation)
 
 
 class Scaled(NamedTuple):
@@ -45,9 +35,8 @@ def scaled_step(operation: str, *operands: Scaled) -> Scaled:
 def _scaled(operation: str, a: Scaled, b: Scaled | None = None) -> tuple[Array, Any]:
     function = numpy_function(operation)
     if b is None:
-        if operation in ("exp", "expm1"):
-            large = (a.plain() > 40) | (operation == "exp")
-            return np.where(large, 1, function(a.plain())), np.where(large, a.plain(), 0)
+        if operation == "exp":
+            return np.ones_like(a.digits), a.plain()
         if operation in ("log", "log1p"):
             large = (a.plain() > 1e17) | (operation == "log")
             return np.where(large, np.log(a.digits) + a.power, function(a.plain())), 0.0
