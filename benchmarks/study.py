@@ -58,7 +58,9 @@ def main() -> None:
                 "executor": pool,
                 "checkpoints": HERE / ".checkpoints",
             }
-            sweep = compare(contenders, data, protocol.LEARNING_RATES, protocol.TUNING_SEEDS, **shared)
+            sweep = compare(
+                contenders, data, protocol.LEARNING_RATES, protocol.TUNING_SEEDS, train_loss=False, **shared
+            )
             final = compare(
                 contenders, data, protocol.best_rates(sweep), protocol.VERDICT_SEEDS, test=True, **shared
             )

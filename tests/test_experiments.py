@@ -41,6 +41,12 @@ def test_tuning_never_reads_the_test_split():
     pd.testing.assert_frame_equal(small(replace(DATA, test=None)), small())
 
 
+def test_leaving_out_the_training_loss_changes_nothing_else():
+    pd.testing.assert_frame_equal(small(train_loss=False), small().drop(columns="train_loss"))
+    with pytest.raises(ValueError, match="train_loss"):
+        protocol.verdicts(small(learning_rates=0.1, test=True, train_loss=False))
+
+
 def test_a_process_pool_gives_the_same_numbers():
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         pd.testing.assert_frame_equal(small(executor=pool, test=True), small(test=True), check_exact=True)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Rows = list[dict[str, Any]]
-_CURVES = ["train_loss", "validation_loss", "validation_accuracy"]
+_CURVES = ["validation_loss", "validation_accuracy"]
 _TESTED = ["test_accuracy", "hoyer", "exact_zeros"]
 
 
@@ -37,6 +37,7 @@ class _Run:
     hidden: tuple[int, ...]
     epochs: int
     test: bool
+    train_loss: bool
     settings: dict[str, Any]
 
     def perform(self, data: Dataset) -> Rows:
@@ -52,8 +53,9 @@ class _Run:
                 trainer.epoch()
                 if history.diverged:
                     break
-                curves = net.loss(data.train), history.validation_loss[-1], history.validation_accuracy[-1]
-                row.update(zip(_CURVES, curves))
+                row.update(zip(_CURVES, (history.validation_loss[-1], history.validation_accuracy[-1])))
+                if self.train_loss:
+                    row["train_loss"] = net.loss(data.train)
             if self.test and not history.diverged:
                 code = codes(net, data.test.x)
                 rows[-1].update(
@@ -76,6 +78,7 @@ def compare(
     hidden: Sequence[int] = (128, 128),
     epochs: int = 20,
     test: bool = False,
+    train_loss: bool = True,
     executor: Executor | None = None,
     checkpoints: str | Path | None = None,
     progress: bool = True,
@@ -85,14 +88,15 @@ def compare(
 
     `mean`, `low` and `high` are the validation accuracy over seeds, with its 95% interval. A mapping of
     learning rates gives each activation its own. The test split is read only if `test` is true, after the last
-    epoch. `checkpoints` names a folder from which finished runs are reused. `settings` go to the trainer.
+    epoch. `train_loss` scores the whole training split after each epoch, which takes a quarter of the time.
+    `checkpoints` names a folder from which finished runs are reused. `settings` go to the trainer.
     """
     from tqdm.auto import tqdm
 
     if data.classes is None or epochs < 1 or not hidden:
         raise ValueError("compare needs a classification data set, a hidden layer and at least one epoch.")
     runs = [
-        _Run(label, act, rate, seed, tuple(hidden), epochs, test, settings)
+        _Run(label, act, rate, seed, tuple(hidden), epochs, test, train_loss, settings)
         for seed in dict.fromkeys(range(seeds) if isinstance(seeds, int) else map(int, seeds))
         for label, act in _labelled(activations).items()
         for rate in _rates(learning_rates, label)
@@ -117,7 +121,8 @@ def compare(
                 bar.update()
     except KeyboardInterrupt:
         warnings.warn(f"Interrupted: the table holds {len(finished)} of {len(runs)} runs.", stacklevel=2)
-    table = _table([row for i in sorted(finished) for row in finished[i]], test)
+    measures = ["train_loss"] * train_loss + _CURVES + _TESTED * test
+    table = _table([row for i in sorted(finished) for row in finished[i]], measures)
     table.attrs["complete"] = len(finished) == len(runs)
     return table
 
@@ -157,11 +162,10 @@ def _perform(
             future.cancel()
 
 
-def _table(rows: Rows, test: bool) -> "pd.DataFrame":
+def _table(rows: Rows, measures: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     keys = ["activation", "learning_rate", "seed", "epoch", "diverged"]
-    measures = _CURVES + _TESTED * test
     table = pd.DataFrame(rows, columns=keys + measures).astype(dict.fromkeys(measures, float))
     accuracy = table.groupby(["activation", "learning_rate", "epoch"])["validation_accuracy"]
     count = accuracy.transform("size")

@@ -121,9 +121,13 @@ def verdicts(final: "DataFrame", subjects: Iterable[str] | None = None) -> "Data
     import pandas as pd
 
     labels = list(_whole(final)["activation"].unique())
-    if "hoyer" not in final or not {"tanh", "ReLU"} <= set(labels) or final["epoch"].max() < 2:
+    if (
+        not {"hoyer", "train_loss"} <= set(final)
+        or not {"tanh", "ReLU"} <= set(labels)
+        or final["epoch"].max() < 2
+    ):
         raise ValueError(
-            "verdicts needs compare(..., test=True), two epochs or more, and rivals 'tanh' and 'ReLU'."
+            "verdicts needs compare(..., test=True) with its train_loss, two epochs or more, and rivals 'tanh' and 'ReLU'."
         )
     if final.duplicated(["activation", "seed", "epoch"]).any():
         raise ValueError("verdicts needs one learning rate for each activation: choose it with best_rates.")
