@@ -127,7 +127,7 @@ def verdicts(final: "DataFrame", subjects: Iterable[str] | None = None) -> "Data
         or final["epoch"].max() < 2
     ):
         raise ValueError(
-            "verdicts needs compare(..., test=True) with its train_loss, two epochs or more, and rivals 'tanh' and 'ReLU'."
+            "verdicts needs compare(..., test=True) with train_loss, two epochs or more, and rivals 'tanh' and 'ReLU'."
         )
     if final.duplicated(["activation", "seed", "epoch"]).any():
         raise ValueError("verdicts needs one learning rate for each activation: choose it with best_rates.")
