@@ -44,7 +44,7 @@ def page() -> str:
 def save(picture: Picture, name: str) -> None:
     canvas = Canvas()
     canvas.draw(picture)
-    (HERE / "pictures" / name).write_bytes(canvas.png(to_keep=True))
+    (HERE / "pictures" / name).write_bytes(canvas.png(compact=True))
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from .chart import Frame, Mark, Picture
-from .png import QUICK_COLOURS, QuickEncoder, encode_faithfully
+from .png import QUICK_COLOURS, QuickEncoder, encode_any_colours
 from .style import FAINT, GREY, INK
 
 CSS_DPI, DENSITY = 96, 2  # two device pixels to one, for sharp lines on high-density screens
@@ -186,11 +186,11 @@ class Canvas:
     def width(self) -> int:
         return round(self.figure.get_figwidth() * CSS_DPI)
 
-    def png(self, to_keep: bool = False) -> bytes:
+    def png(self, compact: bool = False) -> bytes:
         """Bands blend, and a learner may pick any colour: those need a palette of their own."""
-        encode = self._encoder.encode if self._quick and not to_keep else encode_faithfully
-        return encode(np.asarray(self.agg.buffer_rgba()))
+        rgba = np.asarray(self.agg.buffer_rgba())
+        return self._encoder.encode(rgba, compact) if self._quick else encode_any_colours(rgba)
 
     def bundle(self, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        data = {"text/plain": text, "image/png": base64.b64encode(self.png(to_keep=True)).decode()}
+        data = {"text/plain": text, "image/png": base64.b64encode(self.png(compact=True)).decode()}
         return data, {"image/png": {"width": self.width, "alt": self.description}}

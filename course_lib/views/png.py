@@ -43,7 +43,7 @@ class QuickEncoder:
     def __init__(self) -> None:
         self._previous: Array = np.empty(0, "<u4")
 
-    def encode(self, rgba: Array) -> bytes:
+    def encode(self, rgba: Array, compact: bool) -> bytes:
         pixels = rgba.reshape(-1).view("<u4")
         if pixels.size != self._previous.size:
             self._previous, self._indexed = np.full_like(pixels, 0xFFFFFFFF), np.zeros(pixels.size, np.uint8)
@@ -52,10 +52,10 @@ class QuickEncoder:
         self._indexed[changed] = _indices(colours)
         image = Image.fromarray(self._indexed.reshape(rgba.shape[:2]))
         image.putpalette(_PALETTE.astype(np.uint8).tobytes())
-        return _saved(image, compress_level=1, compress_type=zlib.Z_RLE)
+        return _saved(image) if compact else _saved(image, compress_level=1, compress_type=zlib.Z_RLE)
 
 
-def encode_faithfully(rgba: Array) -> bytes:
+def encode_any_colours(rgba: Array) -> bytes:
     """Chooses a palette for this picture, which takes longer than all the rest of a slider move."""
     image = Image.fromarray(rgba).quantize(method=Image.Quantize.FASTOCTREE)
     # Quantising averages neighbouring colours, which would leave the paper faintly grey and translucent.
