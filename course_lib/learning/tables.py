@@ -48,7 +48,14 @@ def _first(marked: "pd.DataFrame", table: "pd.DataFrame", name: str) -> tuple[st
 
 
 def _refuse_missing(table: "pd.DataFrame", name: str) -> None:
-    missing = table.replace(r"^\s*$", None, regex=True).isna()
+    def blank(column: "pd.Series") -> "pd.Series":
+        return (
+            column.isna()
+            if column.dtype.kind in "biuf"
+            else column.isna() | (column.astype(str).str.strip() == "")
+        )
+
+    missing = table.apply(blank)
     if missing.any(axis=None):
         raise ValueError(
             f"A value is missing in {_first(missing, table, name)[0]}. Fill it in or drop the row."
