@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from course_lib.notebook_files import copy_lessons, lesson_paths, read
@@ -65,6 +67,7 @@ def test_the_playground_plays_pauses_and_stops_when_run_again(lab):
 
     def state():
         lab.run_cell(2)
+        expect(lab.output(2)).to_contain_text(re.compile(r"\w+ \d+"))  # text is painted after the run ends
         playing, epochs = lab.output(2).inner_text().split()
         return playing == "True", int(epochs)
 
