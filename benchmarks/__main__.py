@@ -42,8 +42,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     sections = parser.parse_args().only
-    # Before NumPy loads. A forced core type would slow NumPy and not PyTorch.
-    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    # Before NumPy loads. Each would slow one side only: a forced core type slows NumPy and not PyTorch, and
+    # without cached bytecode a checkout is compiled at every import, while installed packages are not.
+    for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(variable, None)
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     short = 0
