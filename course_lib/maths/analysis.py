@@ -86,7 +86,8 @@ def _joints(act: Activation) -> list[Finding]:
     for gap in sorted(gaps, key=str):
         for point in _named(crossings(curve(gap, {}), most=12), gap, calls=20_000):
             found[round(point.value, 10)] = point
-    for base in {power.base for power in act.expr.atoms(sp.Pow) if not power.exp.is_Integer and power.has(x)}:
+    bases = {power.base for power in act.expr.atoms(sp.Pow) if not power.exp.is_Integer and power.has(x)}
+    for base in sorted(bases, key=str):
         turns = crossings(curve(base, {}, x), most=12) if not base.is_positive else []
         for point in _named([z for z in turns if abs(curve(base, {})(np.array([z]))[0]) < 1e-12], base, 0):
             found.setdefault(round(point.value, 10), point)

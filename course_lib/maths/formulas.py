@@ -169,7 +169,7 @@ def parse(text: str, parameters: Collection[str] = ()) -> sp.Expr:
 def adopt(expr: sp.Expr, parameters: Collection[str]) -> sp.Expr:
     """`expr` in the course's own symbols: a foreign x would differentiate silently to zero."""
     loose = [symbol for symbol in expr.free_symbols if keyword(symbol) not in parameters]
-    inputs = [s for s in loose if s.name == "x"] or [s for s in loose if s.name in ("z", "t", "u")][:1]
+    inputs = next(filter(None, ([s for s in loose if s.name == name] for name in "xztu")), [])
     return expr.xreplace({s: x if s in inputs else parameter(s.name) for s in expr.free_symbols})
 
 

@@ -27,7 +27,7 @@ def folded(right: sp.Expr, left: sp.Expr) -> sp.Expr:
     """
     both = _merged(_tidy(right.subs(x, _SIZE)), _tidy(left.subs(x, -_SIZE)))
     decays = {sp.expand(decay.args[0]): decay for decay in sp.ordered(both.atoms(Decay))}
-    decays |= {sp.expand(rise.args[0]): Decay(*rise.args) for rise in both.atoms(Rise)}
+    decays |= {sp.expand(rise.args[0]): Decay(*rise.args) for rise in sp.ordered(both.atoms(Rise))}
     products = {decays[u + v]: decays[u] * decays[v] for u, v in combinations(decays, 2) if u + v in decays}
     return both.xreplace(products).xreplace({_SIZE: sp.Abs(x)})
 
@@ -60,6 +60,6 @@ def _tidy(side: sp.Expr) -> sp.Expr:
     if len(side.atoms(Decay)) == 1:  # factoring pays, and is quick, with one exponential
         candidates.append(sp.factor(side))
     best = min(candidates, key=sp.count_ops)
-    for decay in best.atoms(Decay):
+    for decay in sp.ordered(best.atoms(Decay)):
         best = best.xreplace({1 - decay: Rise(*decay.args), decay - 1: -Rise(*decay.args)})
     return best

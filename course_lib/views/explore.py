@@ -73,8 +73,9 @@ class FormulaBox(Live):
         for name in values.keys() - self.sliders.keys():
             self.sliders[name] = _parameter_slider(name, values[name])
             self.sliders[name].observe(self.changed, "value")
-        unused = [self.sliders.pop(name) for name in self.sliders.keys() - values.keys()]
-        self.panel.children = [self.text, *(self.sliders[name] for name in values)]
+        unused = [control for name, control in self.sliders.items() if name not in values]
+        self.sliders = {name: self.sliders[name] for name in values}
+        self.panel.children = [self.text, *self.sliders.values()]
         for control in unused:
             dispose(control)
 
