@@ -4,9 +4,11 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import mpmath
 import numpy as np
 import pytest
 import sympy as sp
+from mpmath import exp, log
 
 import course_lib as cl
 from course_lib.maths.formulas import as_text, parse
@@ -165,3 +167,19 @@ def test_a_typed_formula_works_in_another_process():
     act = cl.Activation("max(a x, x)", a=0.25)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert pool.submit(act, [-4, 2]).result().tolist() == [-1, 2]
+
+
+@pytest.mark.parametrize(
+    "text, truth, points",
+    [
+        ("ln(1+exp(exp(x)))", lambda z: log(1 + exp(exp(z))), [8, 13, 20, 30, 50, 300]),
+        ("ln(1+x^2 exp(exp(x)))", lambda z: log(1 + z**2 * exp(exp(z))), [8, 25, 50]),
+        ("ln(1+exp(sinh(x)))", lambda z: log(1 + exp(mpmath.sinh(z))), [8, 25, 50]),
+        ("exp(x^2+atan(x))/(1+exp(x^2))", lambda z: exp(z**2 + mpmath.atan(z)) / (1 + exp(z**2)), [1e5, 1e9]),
+    ],
+)
+def test_a_huge_exponent_keeps_its_small_terms(text, truth, points):
+    value, slope = cl.Activation(text).value_and_derivative(points)
+    with mpmath.workdps(300):
+        assert value == pytest.approx([float(truth(mpmath.mpf(z))) for z in points], rel=1e-9)
+        assert slope == pytest.approx([float(mpmath.diff(truth, z)) for z in points], rel=1e-9)

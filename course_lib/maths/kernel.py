@@ -114,6 +114,6 @@ class Kernel:
 
     def precisely(self, values: tuple[float, ...], z: float) -> list[float]:
         """The outputs at one point, in mpmath, whose numbers have no largest size."""
-        with mpmath.workdps(30 + int(min(abs(z), 650))):  # e^z − (nearly e^z) cancels about z/2 digits
+        with mpmath.workdps(30 + int(min(abs(z), 1000))):  # e^z − (nearly e^z) cancels about z/2 digits
             outputs = self._interpret(mpmath.mpf(z), self._exact_constants(values), mpmath_step)
             return [float(output) for output in outputs]

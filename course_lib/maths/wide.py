@@ -10,6 +10,7 @@ import numpy as np
 from .operations import numpy_function
 from .symbols import Array
 
+_LARGE = 1e6  # rounding an exponent of this size changes the result in its tenth digit
 TESTS = {"greater": operator.gt, "equal": operator.eq, "not_equal": operator.ne}
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
@@ -22,6 +23,8 @@ class Scaled(NamedTuple):
 
     digits: Array
     power: Any = 0.0
+    rough_digits: Any = False  # a large sum may have lost a small term
+    rough_power: Any = False  # so may the power, which is harmless until it cancels against another
 
     def plain(self) -> Array:
         return np.where(self.digits == 0, 0, self.digits * np.exp(self.power / 2) * np.exp(self.power / 2))
@@ -29,7 +32,20 @@ class Scaled(NamedTuple):
 
 def scaled_step(operation: str, *operands: Scaled) -> Scaled:
     digits, power = _scaled(operation, *operands)
-    return Scaled(np.where(np.isfinite(digits + power), digits, np.nan), np.where(digits == 0, 0, power))
+    a, b = operands[0], operands[-1]
+    rough_digits, rough_power = a.rough_digits | b.rough_digits, a.rough_power | b.rough_power
+    lost = ~np.isfinite(digits + power)
+    if operation in ("add", "subtract"):
+        rough_digits = rough_digits | (np.log(np.abs(digits)) + power > np.log(_LARGE))
+    elif operation == "exp":
+        rough_power = rough_digits & (np.abs(power) > _LARGE)
+    elif operation in ("multiply", "divide"):
+        size = np.abs(a.power)
+        lost |= rough_power & (size > _LARGE) & (np.abs(power) < 1000 + size / _LARGE)
+        added = b.power if operation == "multiply" else -b.power
+        rounded = (power - a.power != added) | (power - added != a.power)
+        rough_power = rough_power | (rounded & (np.abs(power) > _LARGE))
+    return Scaled(np.where(lost, np.nan, digits), np.where(digits == 0, 0, power), rough_digits, rough_power)
 
 
 def _scaled(operation: str, a: Scaled, b: Scaled | None = None) -> tuple[Array, Any]:
