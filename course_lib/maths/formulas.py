@@ -168,9 +168,9 @@ def parse(text: str, parameters: Collection[str] = ()) -> sp.Expr:
 
 def adopt(expr: sp.Expr, parameters: Collection[str]) -> sp.Expr:
     """`expr` in the course's own symbols: a foreign x would differentiate silently to zero."""
-    loose = [symbol for symbol in expr.free_symbols if keyword(symbol) not in parameters]
-    inputs = next(filter(None, ([s for s in loose if s.name == name] for name in "xztu")), [])
-    return expr.xreplace({s: x if s in inputs else parameter(s.name) for s in expr.free_symbols})
+    loose = {symbol.name for symbol in expr.free_symbols if keyword(symbol) not in parameters}
+    variable = next((name for name in ("x", "z", "t", "u") if name in loose), None)
+    return expr.xreplace({s: x if s.name == variable else parameter(s.name) for s in expr.free_symbols})
 
 
 class _Printer(StrPrinter):

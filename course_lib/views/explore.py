@@ -70,13 +70,15 @@ class FormulaBox(Live):
         return value_and_slope({f"read as {as_text(self.activation.form.textbook)}": self.activation})
 
     def _offer_sliders(self, values: dict[str, float]) -> None:
-        for name in values.keys() - self.sliders.keys():
-            self.sliders[name] = _parameter_slider(name, values[name])
-            self.sliders[name].observe(self.changed, "value")
-        unused = [control for name, control in self.sliders.items() if name not in values]
-        self.sliders = {name: self.sliders[name] for name in values}
+        spare, self.sliders = self.sliders, {}
+        for name, value in values.items():
+            if name in spare:
+                self.sliders[name] = spare.pop(name)
+            else:
+                self.sliders[name] = _parameter_slider(name, value)
+                self.sliders[name].observe(self.changed, "value")
         self.panel.children = [self.text, *self.sliders.values()]
-        for control in unused:
+        for control in spare.values():
             dispose(control)
 
     def explain(self, error: Exception) -> str:
