@@ -5,6 +5,9 @@ python start.py test [OPTION ...]       run the tests and the lessons
 python start.py copy FOLDER             write clean lessons into a folder
 python start.py solutions FOLDER        the same, with the solutions filled in
 python start.py refresh [NOTEBOOK ...]  run notebooks and store their outputs
+python start.py site FOLDER             build the website
+python start.py slides FOLDER           write a deck for each lesson, and every figure as SVG
+python start.py homework ...            hand out homework, mark it, or print an exam
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message about its version
@@ -24,6 +27,13 @@ SCRIPTS = HOME / ("Scripts" if WINDOWS else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if WINDOWS else "python"))
 DEEPEST_ON_WINDOWS = 97  # characters; some of the installed files have long names, and paths end at 260
 
+# Each command for teachers has a module that runs it, and an extra of pyproject.toml that holds its tools.
+TEACHING = {
+    "site": ("teaching.site", "publishing"),
+    "slides": ("teaching.slides", "publishing"),
+    "homework": ("teaching.homework", "homework"),
+}
+
 
 def environment_works() -> bool:
     """It stops working when the Python that made it is removed, or upgraded to another version."""
@@ -33,22 +43,39 @@ def environment_works() -> bool:
         return False
 
 
+def fingerprint() -> str:
+    """An install is out of date once the dependencies change or the folder moves."""
+    return hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+
+
+def install_step(*command: str) -> None:
+    if subprocess.call([PYTHON, "-m", *command], cwd=ROOT):
+        sys.exit(f"The install failed; the reason is above. {advice()}")
+
+
 def install() -> None:
     stamp = HOME / "installed"  # written last, so that an interrupted install starts afresh
     unfinished = HOME / "installing"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     works = environment_works() and not unfinished.exists()
-    if works and stamp.exists() and stamp.read_text() == wanted:
+    if works and stamp.exists() and stamp.read_text() == fingerprint():
         return
     print("Installing the course into .venv. This takes a few minutes, once.", flush=True)
     if not works:  # a .venv that this script did not make is never cleared
         venv.create(HOME, clear=stamp.exists() or unfinished.exists(), symlinks=not WINDOWS)
     unfinished.touch()
-    for step in (["ensurepip"], ["pip", "install", "-r", "requirements.txt"]):
-        if subprocess.call([PYTHON, "-m", *step], cwd=ROOT):
-            sys.exit(f"The install failed; the reason is above. {advice()}")
+    install_step("ensurepip")
+    install_step("pip", "install", "-r", "requirements.txt")
     unfinished.unlink()
-    stamp.write_text(wanted)
+    stamp.write_text(fingerprint())
+
+
+def install_extra(extra: str) -> None:
+    stamp = HOME / f"installed-{extra}"
+    if stamp.exists() and stamp.read_text() == fingerprint():
+        return
+    print(f"Installing the tools for {extra} into .venv, once.", flush=True)
+    install_step("pip", "install", "--quiet", "-e", f".[{extra}]")
+    stamp.write_text(fingerprint())
 
 
 def advice() -> str:
@@ -80,6 +107,10 @@ def main(arguments: list[str]) -> int:
     install()
     if command in ("copy", "solutions", "refresh"):
         return run("course_lib", *arguments, folder=None)  # paths mean what they mean where they were typed
+    if command in TEACHING:
+        module, extra = TEACHING[command]
+        install_extra(extra)
+        return run(module, *arguments[1:], folder=None)
     if command == "test":
         run("course_lib", "own", OWN_COPIES, "--answered-only")
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each process gets one core

@@ -1,0 +1,1 @@
+"""For teachers: the website, the slides and the homework. No lesson imports this."""
