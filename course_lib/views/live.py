@@ -12,6 +12,8 @@ import ipywidgets as widgets
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
+from course_saving import WIDGET_VIEW
+
 from .canvas import Canvas
 from .chart import Chart, Picture
 from .controls import dispose, row
@@ -156,7 +158,9 @@ class Live:
         if self.widget.comm is None:
             return {"text/plain": "<This live plot was closed when its cell ran again.>"}
         data, metadata = self.picture._repr_mimebundle_() if self.picture.note else self.canvas.bundle("")
-        return self.widget._repr_mimebundle_() | data | {"text/plain": repr(self)}, metadata
+        # Written out, because a widget of ipywidgets 7 cannot be asked for its bundle.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return data | {"text/plain": repr(self), WIDGET_VIEW: view}, metadata
 
 
 class Explorer(Live):
@@ -173,8 +177,11 @@ def _as_caption(note: str) -> str:
 
 
 def _current_cell() -> str:
+    """As JupyterLab or Colab names it. Where the front end gives no name, the cell's code must do."""
     request = get_ipython().get_parent()
-    return str(request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code"))
+    metadata = request.get("metadata", {})
+    name = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    return str(name or request.get("content", {}).get("code"))
 
 
 def _close_this_cells_plots(_: object = None) -> None:
