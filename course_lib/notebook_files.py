@@ -43,14 +43,20 @@ def read(path: Path) -> Any:
     return decode(path.read_bytes())
 
 
+def exercise_in(name: str, cell: Any) -> Any:
+    """The exercise that this cell of the lesson `name` checks, or None."""
+    if cell.cell_type == "code" and (check := _CHECK.search(cell.source)):
+        return getattr(importlib.import_module(f"course_lib.exercises.lesson{name[:2]}"), check[1])
+    return None
+
+
 def with_solutions(name: str, notebook: Any) -> Any:
     """Replaces each exercise's answer by its solution, and removes that cell's stale output."""
-    questions = importlib.import_module(f"course_lib.exercises.lesson{name[:2]}")
     for cell in notebook.cells:
-        if cell.cell_type == "code" and (check := _CHECK.search(cell.source)):
+        if (exercise := exercise_in(name, cell)) and (check := _CHECK.search(cell.source)):
             answer = re.search(rf"^(def {check[2]}\(|{check[2]} =)", cell.source, re.MULTILINE)
             preamble = cell.source[: answer.start() if answer else check.start()]
-            cell.source = f"{preamble}{getattr(questions, check[1]).solution_code}\n\n{check[0]}"
+            cell.source = f"{preamble}{exercise.solution_code}\n\n{check[0]}"
             cell.outputs, cell.execution_count = [], None
     return notebook
 

@@ -21,7 +21,7 @@ _TEXT: dict[str, Any] = {"color": INK, "parse_math": False}  # a learner's $ is 
 def lay_out(figure: Figure, picture: Row[Any]) -> list[Artist]:
     """Draw everything on an empty figure. Returns the artists that change: one for each mark."""
     charts = picture.charts
-    shares = _shares([chart.frame for chart in charts])
+    shares = panel_widths(picture)
     width = sum(shares)
 
     # Legends go under the panels, where they cannot hide a curve. Panels with the same curves share one.
@@ -46,8 +46,7 @@ def lay_out(figure: Figure, picture: Row[Any]) -> list[Artist]:
         if chart.frame.size:
             box = (start, bottom, *chart.frame.size)
         else:
-            rows = chart.frame.rows
-            margin = 0.72 if rows is None else 0.2 + 0.072 * max(map(len, rows), default=0)
+            margin = left_margin(chart.frame)
             box = (start + margin, bottom + below, shares[place] - margin - 0.16, picture.height)
         axes = figure.add_axes(tuple(np.divide(box, (width, height, width, height))))
         marks = [create(axes, mark) for mark in chart.marks]
@@ -63,14 +62,21 @@ def lay_out(figure: Figure, picture: Row[Any]) -> list[Artist]:
     return artists
 
 
-def _shares(frames: list[Frame]) -> list[float]:
-    """Each panel's width. A diagram has its own, and the charts divide what is left."""
-    whole = 8.4 if len(frames) > 1 or frames[0].rows is not None else 6.2
+def panel_widths(picture: Row[Any]) -> list[float]:
+    """A diagram has its own width, and the charts divide what is left."""
+    frames = [chart.frame for chart in picture.charts]
+    usual = 8.4 if len(frames) > 1 or frames[0].rows is not None else 6.2
+    whole = picture.width or usual
     taken = [frame.size[0] for frame in frames if frame.size]
     each = (whole - sum(taken)) / max(len(frames) - len(taken), 1)
     if taken:
         each = max(each, 2.6)
     return [frame.size[0] if frame.size else each for frame in frames]
+
+
+def left_margin(frame: Frame) -> float:
+    """Room for the numbers on the vertical axis, or for the words that stand in their place."""
+    return 0.72 if frame.rows is None else 0.2 + 0.072 * max(map(len, frame.rows), default=0)
 
 
 def _legend_rows(labels: list[str], room: float) -> int:

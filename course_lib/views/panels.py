@@ -58,6 +58,7 @@ class Row[AnyPanel: Panel]:
     charts: list[AnyPanel] = field(default_factory=list)
     note: str = ""
     height: float = 2.3  # of the panels, in inches
+    width: float | None = None  # of the whole row, if not the usual
 
     def describe(self) -> str:
         """The alternative text. It leaves out the note, whose digits may depend on the processor."""

@@ -1,0 +1,1 @@
+"""The website: the lessons and the manual, through Sphinx."""
