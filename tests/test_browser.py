@@ -57,6 +57,9 @@ def test_a_lesson_in_jupyterlab(lab, path):
     expect(plots).to_have_count(sum(data["text/plain"].startswith("<Live") for data in stored))
     assert plots.count() > 0
     for plot in plots.all():
+        expect(plot.get_by_role("img")).to_have_accessible_name(re.compile(r"\w"))
+        for control in plot.locator("select:visible, input:visible, button:visible").all():
+            expect(control).to_have_accessible_name(re.compile(r"\w"))
         before = plot.locator("img").screenshot()
         is_playground = plot.get_by_role("button", name="Play").count()
         if plot.locator(".noUi-handle").count():
@@ -105,6 +108,25 @@ def test_the_playground_plays_pauses_and_stops_when_run_again(lab):
     press("Play")
     lab.run_cell(1)
     assert not state()[0]
+
+
+def test_the_playground_works_by_keyboard_and_its_picture_says_what_it_shows(lab):
+    lab.open(lab.write("keys.ipynb", ["import course_lib as cl\ncl.Playground()"]))
+    lab.run_all()
+    playground, keyboard = lab.output(0), lab.page.keyboard
+    picture = playground.locator(".course-live").get_by_role("img")
+    expect(picture).to_have_accessible_name(re.compile("2-6-6-2 network"))
+    playground.get_by_role("button", name="Code").focus()
+    keyboard.press("Tab")
+    keyboard.press("ArrowRight")
+    expect(picture).to_have_accessible_name(re.compile("2-7-6-2 network"))
+    playground.get_by_role("button", name="Step").press("Enter")
+    expect(playground).to_contain_text("epoch 1")
+    menu = playground.get_by_role("combobox", name="layer 1 activation")
+    menu.press("End")
+    playground.get_by_role("textbox", name="g(x) =").fill("x + (")
+    keyboard.press("Enter")
+    expect(playground.get_by_role("alert")).to_contain_text("Stopped.")
 
 
 def test_typing_in_the_formula_box(lab):

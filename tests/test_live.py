@@ -4,6 +4,7 @@ import io
 import weakref
 from dataclasses import replace
 from itertools import product
+from unittest.mock import Mock
 
 import ipywidgets as widgets
 import matplotlib
@@ -16,6 +17,7 @@ from PIL import Image
 import course_lib as cl
 from course_lib.views import png
 from course_lib.views.canvas import Canvas
+from course_saving import WIDGET_VIEW
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -205,6 +207,7 @@ def test_a_failure_shows_in_the_widget_as_text():
     assert (
         "ValueError" in live.message.value and "<img" not in live.message.value and live.image.value == good
     )
+    assert 'role="alert"' in live.message.value
     live.controls["n"].value = 4
     assert live.message.value == "" and live.image.value != good
 
@@ -217,6 +220,32 @@ def test_the_bundle_holds_a_widget_a_sharp_picture_and_stable_text():
     ]
     assert Image.open(io.BytesIO(live.image.value)).width >= 2 * metadata["image/png"]["width"] - 1
     assert "tanh, ReLU, ψ" in metadata["image/png"]["alt"]
+
+
+def test_the_widget_view_is_the_one_that_ipywidgets_would_send():
+    live = cl.explorers.first_look()
+    assert live._repr_mimebundle_()[0][WIDGET_VIEW] == live.widget._repr_mimebundle_()[WIDGET_VIEW]
+
+
+@pytest.mark.parametrize(
+    "naming", [lambda name: {"cellId": name}, lambda name: {"colab": {"cell_id": name}}], ids=["lab", "colab"]
+)
+def test_a_plot_closes_when_its_cell_is_edited_but_not_when_a_twin_runs(naming, monkeypatch):
+    shell = Mock()
+    monkeypatch.setattr("course_lib.views.live.get_ipython", lambda: shell)
+
+    def start(cell, code):
+        shell.get_parent.return_value = {"metadata": naming(cell), "content": {"code": code}}
+
+    start("first", "plot()")
+    live = cl.explorers.first_look()
+    _, before_each_cell = shell.events.register.call_args.args
+    start("twin", "plot()")
+    before_each_cell()
+    assert "closed" not in live._repr_mimebundle_()[0]["text/plain"]
+    start("first", "plot(2)")
+    before_each_cell()
+    assert "closed" in live._repr_mimebundle_()["text/plain"]
 
 
 @pytest.mark.parametrize("make", [cl.explorers.psi_family, cl.FormulaBox, cl.Playground])

@@ -11,17 +11,25 @@ from typing import Any
 import ipywidgets as widgets
 from IPython import get_ipython
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
 from course_saving import WIDGET_VIEW
 
 from .canvas import Canvas
 from .chart import Chart, Picture
 from .controls import dispose, row
-from .markup import literal
+from .markup import alert
 
 Scene = Callable[..., Chart | Picture | Iterator[Picture]]
 _BY_CELL: dict[str, list["Live"]] = {}
 _SMALLEST = 0.85  # of a picture's width. In a narrower window it scrolls, so that its text can still be read
+
+
+class _NamedImage(widgets.Image):
+    """An image widget has no alternative text, but a browser takes its tooltip for its name."""
+
+    # The front end reads this before it sets a tooltip, and fails to draw a widget that has none.
+    description = Unicode("").tag(sync=True)
 
 
 class Live:
@@ -34,7 +42,7 @@ class Live:
     def __init__(self, scene: Scene, **controls: widgets.Widget) -> None:
         self.scene, self.controls = scene, controls
         self.canvas = Canvas()
-        self.image = widgets.Image(format="png", layout={"max_width": "100%", "height": "auto"})
+        self.image = _NamedImage(format="png", layout={"max_width": "100%", "height": "auto"})
         self.caption = widgets.HTML()  # the picture's note, as text
         self.message = widgets.HTML()
         self.panel = row(controls.values())
@@ -79,6 +87,7 @@ class Live:
         self.canvas.draw(replace(self.picture, note=""))
         with self.image.hold_sync():
             self.image.width = str(self.canvas.width)
+            self.image.tooltip = self.canvas.description
             self.image.value = self.canvas.png()
         self.image.layout.min_width = f"{_SMALLEST * self.canvas.width:.0f}px"
         self.caption.value = _as_caption(self.picture.note)
@@ -104,7 +113,7 @@ class Live:
                 self.error, self.message.value = None, ""
 
     def explain(self, error: Exception) -> str:
-        return f"<b>This picture is out of date:</b> {literal(f'{type(error).__name__}: {error}')}"
+        return alert("This picture is out of date:", f"{type(error).__name__}: {error}")
 
     def play(self, pictures: Iterator[Picture]) -> None:
         """Show `pictures` one by one, leaving the kernel free in between. Without an event loop, show all now."""
@@ -171,9 +180,9 @@ class Explorer(Live):
 
 
 def _as_caption(note: str) -> str:
-    """MathJax leaves the text alone, and runs of spaces keep its parts apart."""
+    """MathJax, new or old, leaves the text alone, and runs of spaces keep its parts apart."""
     look = "white-space: pre-wrap; line-height: 1.5; overflow-wrap: anywhere"
-    return f'<div class="mathjax_ignore" style="{look}">{html.escape(note)}</div>'
+    return f'<div class="mathjax_ignore tex2jax_ignore" style="{look}">{html.escape(note)}</div>'
 
 
 def _current_cell() -> str:

@@ -17,3 +17,8 @@ def literal(text: object) -> str:
     """Safe in both HTML and Markdown: every sign becomes an entity, and MathJax skips <code>."""
     characters = [c if c.isalnum() or c == " " else f"&#{ord(c)};" for c in str(text)]
     return f"<code>{''.join(characters)}</code>"
+
+
+def alert(heading: str, text: object) -> str:
+    """HTML with the role that asks a screen reader to speak it at once."""
+    return f'<div role="alert"><b>{heading}</b> {literal(text)}</div>'

@@ -18,7 +18,7 @@ from .chart import Chart, Picture
 from .controls import choice, log_slider, row, sized, slider
 from .formula_input import FormulaInput
 from .live import Explorer
-from .markup import literal
+from .markup import alert
 from .playground_picture import LAST_EPOCH, LAYERS, UNITS, picture_of
 
 BATCH = 10
@@ -30,7 +30,7 @@ class _Layer:
 
     def __init__(self, number: int, playground: "Playground") -> None:
         self.units = slider(f"layer {number + 1} units", 6, 1, UNITS, 1)
-        self.kind = choice("", [*catalogue(), _TYPED], "psi", 120)
+        self.kind = choice(f"layer {number + 1} activation", [*catalogue(), _TYPED], "psi")
         self.formula = FormulaInput("x + sin(x)^2", playground.changed, width=260, continuous_update=False)
         self.widget = row([self.units, self.kind, self.formula.widget])
 
@@ -190,4 +190,4 @@ class Playground(Explorer):
         self.listing.value = f'<pre style="line-height: 1.4; overflow: auto">{html.escape(self.code())}</pre>'
 
     def explain(self, error: Exception) -> str:
-        return f"<b>Stopped.</b> {literal(error)}"
+        return alert("Stopped.", error)
