@@ -8,7 +8,17 @@ from itertools import chain
 
 from .timing import Row
 
-SECTIONS = ("sliders", "simulations", "training", "evaluation", "responses", "lessons", "memory", "model")
+SECTIONS = (
+    "sliders",
+    "simulations",
+    "training",
+    "evaluation",
+    "responses",
+    "lessons",
+    "memory",
+    "model",
+    "website",
+)
 
 
 def _section(name: str) -> Iterator[Row]:
@@ -30,6 +40,10 @@ def _section(name: str) -> Iterator[Row]:
         from .language_model import first_logits
 
         yield from first_logits()
+    elif name == "website":
+        from .website import website
+
+        yield from website()
     else:
         from . import in_kernel
 

@@ -1,7 +1,6 @@
 """Write activations.md and the pictures beside it, from the library: `python docs/make_sheet.py`."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +71,6 @@ def main() -> None:
     for number, names in enumerate(groups(), start=1):
         charts = [panel(cl.catalogue()[name]) for name in names]
         save(Picture(charts, height=1.15), f"sheet{number}.png")
-    save(replace(cl.explorers.first_look().picture, height=1.7), "psi.png")
 
 
 if __name__ == "__main__":

@@ -83,15 +83,18 @@ def _slider_stops(slider: widgets.Widget, stride: int, wanted: Sequence[float]) 
     gap = stride * slider.step
     multiples = range(math.ceil(slider.min / gap), math.floor(slider.max / gap) + 1)
     places = [slider.min, *(count * gap for count in multiples), slider.max]
+    digits = 6
     if isinstance(slider, widgets.FloatLogSlider):  # whose limits and step are exponents
         places = [slider.base**place for place in places]
+        digits = 3
     if outside := [value for value in wanted if not places[0] <= value <= places[-1]]:
         raise ValueError(f"The slider {slider.description!r} does not reach {outside}.")
-    by_label = {f"{value:.4g}": value for value in [*places, *wanted, slider.value]}
-    values = sorted(round(value, 12) if value != slider.value else value for value in by_label.values())
-    return Stops(values, [_label(value) for value in values])
+    rounded = [round(place, 12) for place in places]  # so that 3 × 0.1 is 0.3
+    by_label = {_label(value, digits): value for value in [*rounded, *wanted, slider.value]}
+    labels = sorted(by_label, key=by_label.__getitem__)
+    return Stops([by_label[label] for label in labels], labels)
 
 
-def _label(value: float) -> str:
-    digits = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
-    return digits.replace("-", "−")
+def _label(value: float, digits: int) -> str:
+    shortened = float(f"{value:.{digits}g}")
+    return f"{shortened:,g}".replace("-", "−")

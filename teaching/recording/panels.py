@@ -1,11 +1,14 @@
 """Draw each panel of a picture as a file of its own, so that panels can stack on a phone."""
 
 import hashlib
+import io
 import pickle
 from collections import defaultdict
 from copy import copy
 from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 from course_lib.views.canvas import CSS_DPI, Canvas
 from course_lib.views.chart import Chart, Picture
@@ -48,11 +51,18 @@ class Panels:
     def _draw(self, panel: Picture, canvas: Canvas) -> dict[str, Any]:
         canvas.draw(panel)
         return {
-            "file": store(canvas.png(compact=True), ".png", self.folder),
+            "file": store(_as_webp(canvas.png()), ".webp", self.folder),
             "width": canvas.width,
             "height": round(canvas.figure.get_figheight() * CSS_DPI),
             "alt": canvas.description.strip("; "),
         }
+
+
+def _as_webp(png: bytes) -> bytes:
+    """The same pixels in two thirds of the bytes. More effort than this gains little."""
+    file = io.BytesIO()
+    Image.open(io.BytesIO(png)).save(file, "webp", lossless=True, method=1, quality=25)
+    return file.getvalue()
 
 
 def _with_blank_title(chart: Chart) -> Chart:

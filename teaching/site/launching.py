@@ -1,6 +1,7 @@
 """The ways to run a lesson that the site can offer. Without a repository's address, it invents none."""
 
 import argparse
+import re
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -12,9 +13,7 @@ from ..colab import colab_address, colab_copy
 
 def repository_address(text: str) -> str:
     """The address that git would clone, from any that a browser or `git remote` shows."""
-    text = text.strip()
-    if text.startswith("git@"):
-        text = text.removeprefix("git@").replace(":", "/", 1)
+    text = re.sub(r"^(?:ssh://)?git@([^:/]+)[:/]", r"\1/", text.strip())
     address = urlsplit(text if "://" in text else f"https://{text}")
     folders = address.path.strip("/").removesuffix(".git").split("/")
     if address.username or address.password:

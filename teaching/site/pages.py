@@ -17,6 +17,7 @@ from .launching import launch_links
 
 ROOT = Path(__file__).parents[2]
 _LOCAL_LINK = re.compile(r"\]\((?!\w+:)([^)#]+)")
+_GITHUBS_MATHEMATICS = re.compile(r"\$`(.+?)`\$")
 _ANCHOR = re.compile(r"\.ipynb#[^)]+")
 
 
@@ -31,16 +32,27 @@ def write_sources(lessons: list[Lesson], folder: Path, repository: str | None) -
 def _copy_manual(folder: Path) -> list[str]:
     """Copy the README and all that its links lead to, but for the lessons. Returns the pages' names."""
     files = [ROOT / "README.md"]
+    pages = []
     for file in files:  # the list grows as links are found
-        target = folder / file.relative_to(ROOT)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, target)
-        links = _LOCAL_LINK.findall(file.read_text(encoding="utf-8")) if file.suffix == ".md" else []
-        for linked in ((file.parent / link).resolve() for link in links):
-            is_ours = linked.is_file() and linked.is_relative_to(ROOT)
-            if is_ours and linked.suffix != ".ipynb" and linked not in files:
-                files.append(linked)
-    return [file.relative_to(ROOT).with_suffix("").as_posix() for file in files if file.suffix == ".md"]
+        name = file.relative_to(ROOT)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if file.suffix != ".md":
+            shutil.copyfile(file, folder / name)
+            continue
+        text = file.read_text(encoding="utf-8")
+        (folder / name).write_text(_GITHUBS_MATHEMATICS.sub(r"$\1$", text), encoding="utf-8")
+        pages.append(name.with_suffix("").as_posix())
+        files += [linked for linked in _linked_files(text, file.parent) if linked not in files]
+    return pages
+
+
+def _linked_files(text: str, folder: Path) -> list[Path]:
+    """In the order of their last mentions, since the README ends with its table of pages."""
+    paths = [(folder / link).resolve() for link in _LOCAL_LINK.findall(text)]
+    ours = [
+        path for path in paths if path.is_file() and path.is_relative_to(ROOT) and path.suffix != ".ipynb"
+    ]
+    return [path for place, path in enumerate(ours, 1) if path not in ours[place:]]
 
 
 def _front_page(lessons: list[Lesson], manual: list[str]) -> str:

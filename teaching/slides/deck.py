@@ -115,7 +115,7 @@ def _code(source: str) -> Markup:
 
 def _poll(name: str, wording: str, exercise: Any) -> Slide:
     if isinstance(exercise.judge, Choice):
-        answer = html(f"**({exercise.judge.expected})** {exercise.why}")
+        answer = html(f"**The answer is ({exercise.judge.expected}).** {exercise.why}")
     else:
         answer = _code(exercise.solution_code) + html(exercise.why)
     return Slide("poll", f"{name}: what do you predict?", html(wording), answer)

@@ -1,6 +1,23 @@
 "use strict";
 
-document.addEventListener("DOMContentLoaded", () => {
+const TEXT_SIZES = [46, 42, 38, 34, 32, 30, 28, 26, 24]; // in pixels, on a slide of 1280 by 720
+
+// Text is as large as will fit, in whichever fonts this computer has.
+async function sizeText() {
+  document.body.classList.add("measuring");
+  document.body.getBoundingClientRect(); // laying the page out is what starts its fonts loading
+  await document.fonts.ready;
+  for (const body of document.querySelectorAll(":is(.text, .poll) > .body")) {
+    const isProse = body.querySelector("p, li");
+    for (const size of TEXT_SIZES.filter((size) => size <= 34 || !isProse)) {
+      body.style.fontSize = `${size}px`;
+      if (body.scrollHeight <= body.clientHeight && body.scrollWidth <= body.clientWidth) break;
+    }
+  }
+  document.body.classList.remove("measuring");
+}
+
+document.addEventListener("DOMContentLoaded", async () => {
   // A slide should be whole when it appears, and when it is printed.
   for (const image of document.images) image.loading = "eager";
 
@@ -12,6 +29,7 @@ document.addEventListener("DOMContentLoaded", () => {
     });
   }
 
+  await sizeText();
   Reveal.initialize({
     width: 1280,
     height: 720,
