@@ -7,6 +7,8 @@ from functools import partial
 from typing import Any
 
 DELAY = 1.0  # seconds
+# Some front ends keep no place for an empty output, and nbval would compare text. So a bar starts as this.
+_CLEAR_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAQAAAC1HAwCAAAAC0lEQVR4nGNgYAAAAAMAAbitOmMAAAAASUVORK5CYII="
 
 
 class _LineInTheCell:
@@ -22,12 +24,13 @@ class _LineInTheCell:
 
         line = text.strip()
         if line and self._handle is None:
-            self._handle = display({}, raw=True, display_id=True)
+            self._handle = display({"image/png": _CLEAR_PIXEL}, raw=True, display_id=True)
         if line:
             self._handle.update({"text/plain": line}, raw=True)
 
     def close(self) -> None:
         if self._handle is not None:
+            self._handle.update({"text/plain": ""}, raw=True)  # for front ends that ignore an empty update
             self._handle.update({}, raw=True)
 
 
