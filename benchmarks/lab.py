@@ -88,16 +88,25 @@ class Lab:
 
 
 @contextmanager
-def running_lab() -> Iterator[Lab]:
-    """A browser, and a server in an empty folder."""
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+def browser_page() -> Iterator[Page]:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(60_000)
         page.on("dialog", lambda dialog: dialog.accept())
-        with running_server(page, Path(folder)) as lab:
-            yield lab
+        yield page
         browser.close()
+
+
+@contextmanager
+def running_lab() -> Iterator[Lab]:
+    """A browser, and a server in an empty folder."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browser_page() as page,
+        running_server(page, Path(folder)) as lab,
+    ):
+        yield lab
 
 
 @contextmanager
@@ -109,32 +118,34 @@ def running_server(page: Page, folder: Path) -> Iterator[Lab]:
             file.parent.mkdir(parents=True)
             file.write_text(json.dumps(values))
         places = {
-            "JUPYTERLAB_SETTINGS_DIR": "settings",
-            "JUPYTERLAB_WORKSPACES_DIR": "spaces",
-            "JUPYTER_RUNTIME_DIR": "run",
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "spaces"),
         }
-        flags = [
-            "--no-browser",
-            "--ip=127.0.0.1",
-            "--allow-root",
-            "--expose-app-in-browser",
-            "--LabApp.extension_manager=readonly",
-        ]
+        flags = ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        command = [sys.executable, "-m", "jupyterlab", *flags]
+        with serving(command, folder, os.environ | places) as (address, token):
+            yield Lab(page, folder, address, token)
+            page.goto("about:blank")  # or it would keep calling a server that has gone
+
+
+@contextmanager
+def serving(command: list[str], folder: Path, environment: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """The address and the token of the Jupyter server that `command` starts."""
+    with tempfile.TemporaryDirectory() as runtime:
         server = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *flags],
+            [*command, "--no-browser", "--ip=127.0.0.1", "--allow-root"],
             cwd=folder,
-            env=os.environ | {name: str(home / place) for name, place in places.items()},
+            env=environment | {"JUPYTER_RUNTIME_DIR": runtime},
             stderr=subprocess.DEVNULL,
         )
         try:
-            details, deadline = home / "run" / f"jpserver-{server.pid}.json", time.monotonic() + 120
+            details, deadline = Path(runtime, f"jpserver-{server.pid}.json"), time.monotonic() + 120
             while not (details.exists() and details.stat().st_size):
                 if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError("JupyterLab did not start.")
+                    raise RuntimeError("The Jupyter server did not start.")
                 time.sleep(0.1)
             about = json.loads(details.read_text())
-            yield Lab(page, folder, f"http://127.0.0.1:{about['port']}/", about["token"])
-            page.goto("about:blank")  # or it would keep calling a server that has gone
+            yield f"http://127.0.0.1:{about['port']}/", about["token"]
         finally:
             server.terminate()
             server.wait(60)

@@ -14,11 +14,22 @@ from course_lib.notebook_files import lesson_paths
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.fixture
-def clone(tmp_path):
+def copy_of_the_project(folder):
     """The project's files, without anything that git ignores."""
     ignored = [line.strip("/").split("/")[-1] for line in (ROOT / ".gitignore").read_text().split()]
-    return shutil.copytree(ROOT, tmp_path / "my course", ignore=shutil.ignore_patterns(".git", *ignored))
+    return shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored))
+
+
+def committed(folder):
+    """The git URL of a new repository that holds `folder` as it is."""
+    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"):
+        subprocess.run(["git", *command.split()], cwd=folder, check=True, capture_output=True)
+    return folder.as_uri()
+
+
+@pytest.fixture
+def clone(tmp_path):
+    return copy_of_the_project(tmp_path / "my course")
 
 
 @pytest.fixture
@@ -122,10 +133,8 @@ def test_binders_install_step_runs_a_lesson(clone, run, tmp_path):
 def test_a_wheel_and_a_git_url_each_run_a_lesson_outside_the_checkout(clone, run, tmp_path):
     python = fresh_python(tmp_path / "elsewhere")
     run(python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone, cwd=tmp_path)
-    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"):
-        run("git", *command.split(), cwd=clone)
-    repository = clone.rename(tmp_path / "repository")
-    for number, source in enumerate((next(tmp_path.glob("*.whl")), f"git+{repository.as_uri()}")):
+    repository = committed(clone.rename(tmp_path / "repository"))
+    for number, source in enumerate((next(tmp_path.glob("*.whl")), f"git+{repository}")):
         folder = tmp_path / f"lessons{number}"
         run(python, "-m", "pip", "install", source, cwd=tmp_path)
         assert f"Wrote {len(lesson_paths())}" in run(python, "-m", "course_lib", "copy", folder, cwd=tmp_path)

@@ -11,6 +11,12 @@ jobs:
     container: python:3.15-bookworm # Debian, for its Chromium and Fashion-MNIST packages
     steps:
       - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
+      - uses: mamba-org/setup-micromamba@v3 # with which .ci/run fetches Colab's Python
+        with:
+          init-shell: none
       - run: bash .ci/run
 
   versions:
