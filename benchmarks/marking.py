@@ -80,7 +80,7 @@ def submit(course: Course, name: str, student: str, kind: str, folder: Path) -> 
     elif kind == "edited":
         cell(notebook, f"{victim.name}-answer").source = victim.wrong_solutions()[0][0]
         cell(notebook, victim.name).source = str(victim.points)
-        lost, note = [victim], "Locked cells were edited"
+        lost, note = [victim], "Checks were edited"
     elif kind == "blank":
         notebook = nbformat.read(course.root / "handouts" / name / student / f"{name}.ipynb", 4)
         lost = parts

@@ -38,36 +38,23 @@ def _exam(options: argparse.Namespace) -> None:
 
 
 def _mark(options: argparse.Namespace) -> None:
-    from . import reports
-    from .collecting import collect
-    from .course import Course, save
+    from .collecting import collect, strangers
+    from .course import Course
     from .handing_out import register
     from .marking import mark, waiting
+    from .reports import write_reports
 
     course, name = Course.open(options.course), options.set
     if not course.variants(name):
         raise ValueError(f"{name} has not been handed out in {options.course}.")
     register(course, name)
-    lines = collect(course, name, options.submissions) if options.submissions else []
+    not_taken = collect(course, name, options.submissions) if options.submissions else []
     students = waiting(course, name)
     troubles = []
     for count, trouble in enumerate(mark(course, name, students, options.jobs), 1):
         print(f"Marked {count} of {len(students)}.", end="\r" if count < len(students) else "\n", flush=True)
         troubles += [trouble] if trouble else []
-
-    everyone = reports.results(course, name)
-    lines += [f"{each.student}: {note}" for each in everyone for note in each.notes + each.private_notes]
-    lines = [
-        "".join(c if c.isprintable() else "?" for c in line) for line in lines
-    ]  # students chose some of it
-    table = course.root / "marks" / f"{name}.csv"
-    save(table.with_name(f"{name}-notes.txt"), "".join(f"{line}\n" for line in lines).encode())
-    reports.save_feedback(course, name, everyone)
-    if aside := reports.save_table(table, reports.table(everyone, name)):
-        lines.append(f"The last table had been edited, and is kept as {aside.name}. Its edits are not read.")
-    if count := sum(each.is_waiting for each in everyone):
-        lines.append(f"Written answers to mark in formgrader: {count}.")
-    print(*lines, f"The marks are in {table}, and the pages in {course.root / 'feedback'}.", sep="\n")
+    print(*write_reports(course, name, not_taken + strangers(course, name)), sep="\n")
     if troubles:
         sys.exit("\n".join(troubles))
 

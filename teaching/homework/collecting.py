@@ -129,3 +129,12 @@ def collect(course: Course, name: str, folder: Path) -> list[str]:
         if reason := _store(course, name, student, chosen, notes):
             not_taken[chosen.path] = reason
     return [f"Not taken: {path.relative_to(folder)}: {reason}." for path, reason in not_taken.items()]
+
+
+def strangers(course: Course, name: str) -> list[str]:
+    """nbgrader's exchange collects from anyone, whether or not they were given numbers."""
+    known = course.variants(name)
+    students = sorted(path.parent.name for path in course.root.glob(f"submitted/*/{name}"))
+    return [
+        f"Not marked: {student} was never handed this set." for student in students if student not in known
+    ]

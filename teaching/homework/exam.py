@@ -25,7 +25,7 @@ def shown(code: str, part: Part) -> str:
     """The answer that some code gives, in Markdown."""
     answer = answer_from(code, part)
     if part.symbol:
-        return f"${sp.latex(_in_decimals(as_formula(answer, part.symbol)), ln_notation=True)}$"
+        return f"$${sp.latex(_in_decimals(as_formula(answer, part.symbol)), ln_notation=True)}$$"
     return "; ".join(f"{what}: **{number:#.{FIGURES}g}**" for what, number in zip(part.gives, answer))
 
 

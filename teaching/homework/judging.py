@@ -18,6 +18,7 @@ from .course import Course
 from .keys import flat, resembles, results_in, verdict
 from .probe import REPORT
 from .problems import Part, load
+from .running import STOPPED
 from .variants import key_values
 
 
@@ -32,13 +33,9 @@ def _report_in(cell: NotebookNode) -> dict[str, Any]:
     return {"trouble": "Its check did not run."}
 
 
-def _judged(part: Part, report: dict[str, Any], above: list[NotebookNode]) -> Feedback:
-    """An error in the cells `above` the check is the likely cause of a missing answer."""
-    errors = [output for cell in above for output in cell.get("outputs", []) if output.output_type == "error"]
-    if errors and not report:
-        error = f"{errors[0].ename}: {errors[0].evalue}"
-        return Feedback("wrong", f"Your code gave no answer. It ended with {literal(error[:300])}")
-    return verdict(part, report)
+def _first_error(cells: list[NotebookNode]) -> NotebookNode | None:
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return next((output for output in outputs if output.output_type == "error"), None)
 
 
 @cache
@@ -64,31 +61,40 @@ def _whose_answers(course: Course, name: str, student: str, wrong: list[tuple[Pa
     return next((other for other, count in fits.most_common() if count >= 2 and other != student), "")
 
 
+def _judge(nb: NotebookNode, label: str, part: Part) -> dict[str, Any]:
+    """Put the mark into the part's check cell, and the verdict into the metadata. Returns the kernel's report."""
+    ids = [cell.id for cell in nb.cells]
+    *above, check = nb.cells[ids.index(f"{part.name}-question") : ids.index(part.name) + 1]
+    report = _report_in(check)
+    feedback = verdict(part, report)
+    if not report and (error := _first_error(above)):
+        message = f"{error.ename}: {error.evalue}"[:300]
+        feedback = Feedback("wrong", f"Your code gave no answer. It ended with {literal(message)}")
+        if error.ename != STOPPED:  # which has been noted already
+            nb.metadata.homework.notes.append(f"The code of {label} ended with an error.")
+    nb.metadata.homework.verdicts[part.name] = vars(feedback)
+    score = part.points if feedback.status == "correct" else 0
+    check.outputs = [
+        new_output("execute_result", {"text/plain": str(score)}),  # nbgrader reads the mark from this
+        new_output("display_data", {"text/markdown": feedback._repr_markdown_()}),
+    ]
+    return report
+
+
 class Judge(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         course = Course(Path(self.config.CourseDirectory.root))
         student, name = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
-        places = {cell.id: index for index, cell in enumerate(nb.cells)}
-        verdicts = {}
-        wrong = []
+        nb.metadata.homework.verdicts = {}
+        given = []
         for label, part in load(name).with_numbers(course.variants(name)[student]).parts.items():
-            if part.is_written:
-                continue
-            check = nb.cells[places[part.name]]
-            report = _report_in(check)
-            feedback = _judged(part, report, nb.cells[places[f"{part.name}-question"] : places[part.name]])
-            verdicts[part.name] = vars(feedback)
-            score = part.points if feedback.status == "correct" else 0
-            # nbgrader reads the mark from the first of these.
-            check.outputs = [
-                new_output("execute_result", {"text/plain": str(score)}),
-                new_output("display_data", {"text/markdown": feedback._repr_markdown_()}),
-            ]
-            if feedback.text.startswith("Your code gave no answer") and "Stopped" not in feedback.text:
-                nb.metadata.homework.notes.append(f"The code of {label} ended with an error.")
-            if not score and not part.symbol and (results := results_in(report, part)):
-                wrong.append((part, results))
-        nb.metadata.homework.update(
-            verdicts=verdicts, answers_of=_whose_answers(course, name, student, wrong)
-        )
+            if not part.is_written:
+                given.append((part, results_in(_judge(nb, label, part), part)))
+        verdicts = nb.metadata.homework.verdicts
+        wrong = [
+            (part, results)
+            for part, results in given
+            if results and not part.symbol and verdicts[part.name]["status"] == "wrong"
+        ]
+        nb.metadata.homework.answers_of = _whose_answers(course, name, student, wrong)
         return nb, resources

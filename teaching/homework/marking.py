@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from nbgrader.converters import Autograde
@@ -68,5 +69,7 @@ def mark(course: Course, name: str, students: list[str], jobs: int | None = None
     except KeyboardInterrupt:
         print("\nFinishing the submissions in hand.", file=sys.stderr)
         raise
+    except BrokenProcessPool:
+        raise ValueError("A marking process was killed. Run the command again, with --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,5 +1,6 @@
 """Pages that need no script and no other file: Markdown becomes HTML, and LaTeX becomes MathML."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,17 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 
+def _mathml(latex: str, display: str) -> str:
+    spaced = re.sub(r"\\(ln|sin) (?=[a-z\\])", r"\\\1\\,", latex)  # TeX would add this space itself
+    return convert(spaced, display=display)
+
+
 class _WithMathML(mistune.HTMLRenderer):
     def inline_math(self, text: str) -> str:
-        return convert(text)
+        return _mathml(text, "inline")
 
     def block_math(self, text: str) -> str:
-        return convert(text, display="block")
+        return _mathml(text, "block")
 
 
 # Only the lecturer's and the judges' words go through this. The judges quote a student through `literal`.

@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 import numpy as np
+import sympy as sp
 from IPython.display import display
 
 from course_lib.exercises.checking import NotAttempted, Wrong, is_blank
@@ -24,6 +25,11 @@ def inputs_of(case: str) -> tuple[Any, ...]:
     return eval(f"({case},)", {"np": np})
 
 
+def _value_at(formula: sp.Expr, point: float) -> float:
+    value = formula.xreplace(dict.fromkeys(formula.free_symbols, sp.Float(point, 30))).evalf()
+    return float(value) if value.is_real else np.nan
+
+
 @np.errstate(all="ignore")
 def observe(answer: Any, request: Request) -> list[Any]:
     """Numbers as they are, a formula's value at each point, or a function's result for each case."""
@@ -31,8 +37,7 @@ def observe(answer: Any, request: Request) -> list[Any]:
         return [form.result_of(answer, request["arguments"], inputs_of(case)) for case in request["cases"]]
     if request["symbol"]:
         formula = form.as_formula(answer, request["symbol"])
-        values = [formula.evalf(subs=dict.fromkeys(formula.free_symbols, point)) for point in request["at"]]
-        return [float(value) if value.is_real else np.nan for value in values]
+        return [_value_at(formula, point) for point in request["at"]]
     return form.as_numbers(answer, len(request["gives"]))
 
 

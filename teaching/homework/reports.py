@@ -131,3 +131,19 @@ def save_feedback(course: Course, name: str, everyone: list[Result]) -> None:
         for file in ("timestamp.txt", "submission_secret.txt"):  # nbgrader's exchange returns a page by these
             if data := contents(course.notebook("submitted", result.student, name).with_name(file)):
                 save(path.with_name(file), data)
+
+
+def write_reports(course: Course, name: str, about_files: list[str]) -> list[str]:
+    """Returns what to tell the teacher."""
+    everyone = results(course, name)
+    notes = [f"{each.student}: {note}" for each in everyone for note in each.notes + each.private_notes]
+    # Students chose some of these words, and they go to a terminal.
+    lines = ["".join(c if c.isprintable() else "?" for c in line) for line in about_files + notes]
+    path = course.root / "marks" / f"{name}.csv"
+    save(path.with_name(f"{name}-notes.txt"), "".join(f"{line}\n" for line in lines).encode())
+    save_feedback(course, name, everyone)
+    if aside := save_table(path, table(everyone, name)):
+        lines.append(f"The last table had been edited, and is kept as {aside.name}. Its edits are not read.")
+    if count := sum(each.is_waiting for each in everyone):
+        lines.append(f"Written answers to mark in formgrader: {count}.")
+    return [*lines, f"The marks are in {path}, and the pages in {course.root / 'feedback'}."]

@@ -62,11 +62,25 @@ def _notes(submission: Submission, found: dict[str, Cell], notebook: NotebookNod
         notes.append("The notebook was made for another student, whose numbers differ.")
     if missing := [cell.id for cell in notebook.cells if cell.id not in found]:
         notes.append(f"Cells were deleted: {', '.join(missing[:4])}{' and more' if missing[4:] else ''}.")
-    checks = [cell for cell in notebook.cells if cell.cell_type == "code" and not is_solution(cell)]
-    edited = [cell.id for cell in checks if cell.id in found and found[cell.id].source != cell.source]
+    checks = [cell for cell in notebook.cells if is_grade(cell)]
+    edited = [cell.id for cell in checks if _is_edited(cell, found)]
     if edited and submission.made_for in ("", stamp.student):
-        notes.append(f"Locked cells were edited, and have been put back: {', '.join(edited)}.")
+        notes.append(f"Checks were edited, and have been put back: {', '.join(edited)}.")
     return notes
+
+
+def _is_edited(cell: NotebookNode, found: dict[str, Cell]) -> bool:
+    is_locked_code = cell.cell_type == "code" and not is_solution(cell)
+    return is_locked_code and cell.id in found and found[cell.id].source != cell.source
+
+
+def _written_answer(cell: NotebookNode, found: dict[str, Cell], nearby: list[Cell]) -> str:
+    """nbgrader gives 0 to a cell that is as it was handed out. If there is any doubt, the teacher should look."""
+    if cell.id not in found:
+        return "*This cell was missing. The answer may be in another.*"
+    if found[cell.id].source == cell.source and any(other.source.strip() for other in nearby):
+        return "*This cell was left empty. The answer may be in the one beside it.*"
+    return _without_tags(found[cell.id].source)
 
 
 def restore(submission: Submission, notebook: NotebookNode) -> None:
@@ -75,13 +89,13 @@ def restore(submission: Submission, notebook: NotebookNode) -> None:
     notes = _notes(submission, found, notebook)
     cells = []
     for cell in notebook.cells:
-        if is_solution(cell) and cell.id in found:
-            source = found[cell.id].source
-            cell.source = source if cell.cell_type == "code" else _without_tags(source)
-        elif is_solution(cell) and not is_grade(cell):
-            cell.source = "# This cell was missing."  # three dots here would undo an answer in an added cell
+        if _is_edited(cell, found):  # it may hold an import or an answer, so it runs as an added cell
+            cells.append(_added(found[cell.id]))
+        elif is_solution(cell) and cell.cell_type == "code":
+            # In a missing cell, three dots would undo an answer that was given in an added one.
+            cell.source = found[cell.id].source if cell.id in found else "# This cell was missing."
         elif is_solution(cell) and submission.cells:
-            cell.source = "*This cell was missing. The answer may be in another.*"
+            cell.source = _written_answer(cell, found, additions[f"{cell.id}-question"] + additions[cell.id])
         cells += [cell, *map(_added, additions[cell.id])]
     notebook.cells = cells
     notebook.metadata.homework.update(notes=notes, made_for=submission.made_for)

@@ -1,5 +1,6 @@
 """nbgrader's step that runs a notebook, with limits, an empty folder, and a bare environment."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -20,7 +21,9 @@ from .keys import request_for
 from .probe import REPORT
 from .problems import load
 
+STOPPED = "Stopped"  # the error in a cell that was left out
 _HERE = Path(__file__).parent
+_PROBE = "__import__('_marking.probe').probe"  # whatever names the student has used
 _MOST_OUTPUT = 500_000  # characters for one cell
 _SAFE_OUTPUTS = ("text/plain", "image/png", REPORT)
 
@@ -29,7 +32,9 @@ def _environment(folder: str) -> dict[str, str]:
     needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
     homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder)
     paths = {"PATH": os.defpath, "PYTHONPATH": str(_HERE.parents[1])}
-    return needed | homes | paths | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+    # One thread each, and a stray %pip install fetches nothing.
+    switches = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PIP_NO_INDEX", "PYTHONUTF8"), "1")
+    return needed | homes | paths | switches
 
 
 class Run(Execute):
@@ -47,14 +52,12 @@ class Run(Execute):
         self.shutdown_kernel = "immediate"
         self.record_timing = False
         self.store_widget_state = False
-        while not self._runs_to_the_end(nb, resources):
-            if time.monotonic() > self.deadline:
-                nb.metadata.homework.notes.append(
-                    f"The notebook was stopped after {self.total_seconds} seconds."
-                )
-                break
+        while not self._runs_to_the_end(nb, resources) and time.monotonic() < self.deadline:
+            pass
+        if time.monotonic() >= self.deadline:
+            nb.metadata.homework.notes.append(f"The notebook was stopped after {self.total_seconds} seconds.")
         for index, cause in self.left_out.items():
-            nb.cells[index].outputs = [new_output("error", ename="Stopped", evalue=cause, traceback=[cause])]
+            nb.cells[index].outputs = [new_output("error", ename=STOPPED, evalue=cause, traceback=[cause])]
         return nb, resources
 
     def _runs_to_the_end(self, nb: NotebookNode, resources: Any) -> bool:
@@ -81,25 +84,33 @@ class Run(Execute):
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             with super().setup_kernel(cwd=folder, env=_environment(folder), **quiet):
                 self.timeout = 300
-                start = f"__import__('_marking.probe').probe.limit_kernel({self.megabytes})"
+                start = f"{_PROBE}.limit_kernel({self.megabytes})"
                 if errors := _errors(self._outputs_of(start, 0)):
                     raise RuntimeError(f"The kernel cannot load the course: {errors[0].evalue}")
                 yield
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
-        if cell.cell_type != "code" or index in self.left_out:
+        seconds_left = self.deadline - time.monotonic()
+        if cell.cell_type != "code" or index in self.left_out or seconds_left <= 0:
             return cell, resources
         code = cell.source
         if cell.id in self.parts:  # the check of form gives way to a report of the answer
-            code = f"__import__('_marking.probe').probe.report(globals(), {request_for(self.parts[cell.id])})"
+            code = f"{_PROBE}.report(globals(), {request_for(self.parts[cell.id])})"
         self.running = index
-        self.timeout = max(1, min(self.seconds, int(self.deadline - time.monotonic()) + 1))
-        if time.monotonic() > self.deadline:
-            raise CellTimeoutError
+        self.timeout = min(self.seconds, math.ceil(seconds_left))
         cell.outputs = self._outputs_of(code, index)
         if any(error.ename == "MemoryError" for error in _errors(cell.outputs)):
             raise MemoryError
         return cell, resources
+
+    def on_cell_executed(self, **details: Any) -> None:
+        """After `exit()`, the kernel ends a moment later. That must not be blamed on the next cell."""
+        super().on_cell_executed(**details)
+        if any(
+            item.get("source") == "ask_exit"
+            for item in details["execute_reply"]["content"].get("payload", [])
+        ):
+            raise DeadKernelError
 
     def _outputs_of(self, code: str, index: int) -> list[NotebookNode]:
         self.room = _MOST_OUTPUT
