@@ -14,6 +14,7 @@ from .roster import Roster
 from .submission import read_submission
 
 NOTES = "collected.txt"  # beside a submission: anything odd about how it arrived
+_OWN_FOLDERS = ("handouts", "submitted", "autograded", "replaced", "feedback", "source", "release")
 
 
 class File(NamedTuple):
@@ -87,7 +88,8 @@ def collect(course: Course, name: str, folder: Path) -> list[str]:
     """Returns a line for each file that was not taken. Nothing in `folder` is changed."""
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder. If the submissions came as a zip file, unpack it first.")
-    if course.root.is_relative_to(folder.resolve()) or folder.resolve() == course.root / "submitted":
+    is_ours = any(folder.resolve().is_relative_to(course.root / own) for own in _OWN_FOLDERS)
+    if is_ours or course.root.is_relative_to(folder.resolve()):
         raise ValueError(f"{folder} holds the class's own files. Name a folder with only submissions in it.")
     names = course.names()
     roster = {student: names[student] for student in course.variants(name)}

@@ -3,10 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-import sympy as sp
-
 from .course import Course, save
-from .form import as_formula
+from .form import as_formula, in_latex
 from .keys import FIGURES, answer_from
 from .pages import page
 from .problems import Part, ProblemSet, load
@@ -25,13 +23,8 @@ def shown(code: str, part: Part) -> str:
     """The answer that some code gives, in Markdown."""
     answer = answer_from(code, part)
     if part.symbol:
-        return f"$${sp.latex(_in_decimals(as_formula(answer, part.symbol)), ln_notation=True)}$$"
+        return f"$${in_latex(as_formula(answer, part.symbol))}$$"
     return "; ".join(f"{what}: **{number:#.{FIGURES}g}**" for what, number in zip(part.gives, answer))
-
-
-def _in_decimals(formula: sp.Expr) -> sp.Expr:
-    fractions = {number for number in formula.atoms(sp.Rational) if number.q > 2}
-    return formula.xreplace({number: sp.Float(number, 6) for number in fractions})
 
 
 def write_exam(course: Course, names: list[str], roster: Roster, secret: bytes) -> Path:

@@ -1,4 +1,4 @@
-"""Checks of form. They say whether an answer can be marked, and nothing about whether it is right."""
+"""Checks of form: whether an answer can be marked, not whether it is right."""
 
 import sys
 from collections.abc import Callable
@@ -24,6 +24,12 @@ def as_formula(answer: Any, symbol: str) -> sp.Expr:
     if not isinstance(formula, sp.Expr) or {str(used) for used in formula.free_symbols} - {symbol}:
         raise checking.Wrong(f"Give text or SymPy, with your numbers in it and no symbol but {symbol}.")
     return formula
+
+
+def in_latex(formula: sp.Expr) -> str:
+    """SymPy reads 1.72 as 43/25, which nobody would recognise."""
+    decimals = {number: sp.Float(number, 7) for number in formula.atoms(sp.Rational) if number.q > 2}
+    return sp.latex(formula.xreplace(decimals), ln_notation=True)
 
 
 def result_of(function: Any, arguments: str, inputs: tuple[Any, ...]) -> np.ndarray:
@@ -54,7 +60,7 @@ def check_numbers(answer: Any, count: int) -> checking.Feedback:
 
 
 def check_formula(answer: Any, symbol: str) -> checking.Feedback:
-    return _check(answer, lambda: f"It reads as ${sp.latex(as_formula(answer, symbol), ln_notation=True)}$.")
+    return _check(answer, lambda: f"It reads as ${in_latex(as_formula(answer, symbol))}$.")
 
 
 def check_function(answer: Any, arguments: str, *inputs: Any, shape: tuple[int, ...]) -> checking.Feedback:

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -19,6 +20,8 @@ from traitlets.log import get_logger
 
 from .course import Course
 from .restoring import fingerprint
+
+_stopping = threading.Event()  # after Ctrl-C, a worker finishes the submission in hand and takes no other
 
 
 def outcome(course: Course, student: str, name: str) -> dict[str, Any] | None:
@@ -40,13 +43,15 @@ def waiting(course: Course, name: str) -> list[str]:
 
 
 def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # after Ctrl-C, finish the submission in hand
+    signal.signal(signal.SIGINT, lambda *_: _stopping.set())
     get_logger().setLevel(logging.CRITICAL)  # a student's endless loop is no emergency
     warnings.filterwarnings("ignore", module="nbgrader")  # SQLAlchemy's, about how nbgrader adds rows
 
 
 def _autograde(course: Course, student: str, name: str) -> str:
     """Returns what went wrong on the teacher's side, if anything did."""
+    if _stopping.is_set():
+        return ""
     config = course.config()
     directory = CourseDirectory(config=config, assignment_id=name, student_id=student, notebook_id=name)
     log = logging.getLogger("autograde")

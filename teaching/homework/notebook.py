@@ -23,7 +23,7 @@ yours alone**, so other students' answers will not fit it.
 - Replace each `...` with your answer, and keep its name. Add as many cells as you like.
 - Give numbers to at least four significant figures. Better still, let Python work them out, unrounded.
 - Give a formula as text, such as `"2.5 x / (1 + e^x)"`, or in SymPy. Put your numbers in it, and round nothing.
-- Write functions with NumPy. One that calls `course_lib`, `autograd` or PyTorch earns nothing.
+- Where a part says *implement*, use NumPy. A function that calls `course_lib`, `autograd` or PyTorch earns nothing.
 - The check under an answer says whether it can be read. It does not say whether it is right.
 - Your notebook is marked by running it from the top, and each cell should finish within a few seconds. \
 Before you hand it in, choose *Kernel → Restart Kernel and Run All Cells*, and save it.

@@ -43,7 +43,8 @@ def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
 
 
 def _cell(row: dict[str, str], headings: tuple[str, ...]) -> str:
-    return " ".join(next((row[heading] for heading in headings if heading in row), "").split())
+    text = next((row[heading] for heading in headings if heading in row), "")
+    return re.sub(r"[\s\x00-\x1f]+", " ", text).strip()
 
 
 def _student(headings: list[str], cells: list[str]) -> tuple[str, str]:
@@ -74,6 +75,8 @@ def likeness(identifier: str) -> str:
 
 def _roster(text: str) -> Roster:
     headings, rows = _table(text)
+    if twice := [heading for heading in _IDENTIFIERS + _NAMES if headings.count(heading) > 1]:
+        raise ValueError(f"two columns are headed {twice[0]!r}. Remove one.")
     roster = {}
     lines: dict[str, int] = {}
     for line, cells in rows:
