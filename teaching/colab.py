@@ -28,9 +28,9 @@ _LESSON_LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?P<name>\d\d_\w+\.ipynb)(?:
 
 
 def colab_address(name: str, repository: str) -> str | None:
-    """Where Colab opens the published copy of the lesson `name`. It can only fetch one from GitHub."""
+    """Where Colab opens the lesson `name`: on GitHub only, in the branch that pages.yml calls colab."""
     if github := _GITHUB.fullmatch(repository):
-        return f"https://colab.research.google.com/github/{github[1]}/blob/gh-pages/colab/{name}"
+        return f"https://colab.research.google.com/github/{github[1]}/blob/colab/{name}"
     return None
 
 

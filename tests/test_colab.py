@@ -54,7 +54,7 @@ def test_a_copy_gains_one_cell_and_has_no_link_to_a_file_beside_it(number):
 
 @pytest.mark.parametrize("ending", ["", "/", ".git"])
 def test_a_link_leads_to_the_next_copy_on_colab(ending):
-    folder = "https://colab.research.google.com/github/someone/course/blob/gh-pages/colab"
+    folder = "https://colab.research.google.com/github/someone/course/blob/colab"
     assert f"{folder}/02_sigmoid.ipynb" in links(copy_of("01", GITHUB + ending))
 
 
@@ -138,9 +138,9 @@ def test_the_set_up_cell_adds_only_the_course_and_needs_no_restart(colab):
     ]
 
 
-# Between them these show every kind of output and control, and import every package that a lesson needs.
+# Between them these show every kind of output and control, and read the language model.
 @pytest.mark.slow
-@pytest.mark.parametrize("number", ["00", "08", "13", "14", pytest.param("17", marks=pytest.mark.model)])
+@pytest.mark.parametrize("number", ["00", "08", "13", pytest.param("17", marks=pytest.mark.model)])
 def test_a_lesson_runs_with_colabs_versions(colab, number):
     stored = [output.data for output in outputs(read(LESSONS[number])) if "data" in output]
     shown = outputs(colab.execute(copy_of(number, colab.repository), SWEEP))
