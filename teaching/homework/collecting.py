@@ -123,7 +123,7 @@ def collect(course: Course, name: str, folder: Path) -> list[str]:
             notes.append(
                 f"The name {shown} names no student, so it was taken to be from the notebook's owner."
             )
-        elif name not in chosen.path.name:
+        elif name not in chosen.path.name and chosen.path.stem != student:
             notes.append(f"The file was renamed, to {chosen.path.name}.")
         if rivals := [other.path for other in others if other.is_notebook]:
             notes.append(f"There were {len(rivals) + 1} notebooks, and {shown} was marked.")

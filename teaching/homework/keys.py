@@ -85,7 +85,7 @@ def results_in(report: dict[str, Any], part: Part) -> list[Any] | None:
 
 def verdict(part: Part, report: dict[str, Any]) -> Feedback:
     if not report:
-        return Feedback("not attempted", f"No answer called `{part.name}` was found.")
+        return Feedback("not attempted", f"`{part.name}` was left blank, or never defined.")
     results = results_in(report, part)
     if results is None:
         trouble = str(report.get("trouble", "It could not be read."))

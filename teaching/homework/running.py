@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
@@ -30,11 +31,20 @@ _SAFE_OUTPUTS = ("text/plain", "image/png", REPORT)
 
 def _environment(folder: str) -> dict[str, str]:
     needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder)
+    homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), folder)
     paths = {"PATH": os.defpath, "PYTHONPATH": str(_HERE.parents[1])}
     # One thread each, and a stray %pip install fetches nothing.
     switches = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "PIP_NO_INDEX", "PYTHONUTF8"), "1")
     return needed | homes | paths | switches
+
+
+def _furnish(folder: Path) -> None:
+    (folder / "_marking").mkdir()
+    for file in ("form.py", "probe.py"):
+        shutil.copy(_HERE / file, folder / "_marking")
+    # Or matplotlib would search the whole machine for fonts, once for every student.
+    for fonts in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
+        shutil.copy(fonts, folder)
 
 
 class Run(Execute):
@@ -77,10 +87,7 @@ class Run(Execute):
     @contextmanager
     def setup_kernel(self, **_: Any) -> Iterator[None]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            package = Path(folder, "_marking")
-            package.mkdir()
-            for file in ("form.py", "probe.py"):
-                shutil.copy(_HERE / file, package)
+            _furnish(Path(folder))
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             with super().setup_kernel(cwd=folder, env=_environment(folder), **quiet):
                 self.timeout = 300
