@@ -279,6 +279,7 @@ def test_a_deck_has_its_polls_and_notes_and_no_slide_overflows(page, decks, path
         assert page.locator("section.present .body > *").count(), number + 1
         assert page.evaluate(OVERFLOWING) == [], number + 1
         page.keyboard.press("ArrowRight")
+    expect(page.locator("section.present h2")).to_have_text("What you learned")
     notes = " ".join(page.locator("aside.notes").all_text_contents())
     prose = (cell.source for cell in read(path).cells if cell.cell_type == "markdown")
     plain = [line for text in prose for line in text.splitlines() if re.fullmatch(r"[A-Z][\w ,.]+", line)]

@@ -74,7 +74,8 @@ def _with_blank_title(chart: Chart) -> Chart:
 
 def _width_needed(chart: Chart) -> float:
     frame = chart.frame
-    if frame.size or frame.columns:
-        return float("inf")  # a diagram cannot be squeezed, and nor can a row of words
+    is_a_gallery = frame.rows is not None and any(mark.kind == "image" for mark in chart.marks)
+    if frame.size or frame.columns or is_a_gallery:
+        return float("inf")  # diagrams, images and a row of words cannot be squeezed
     longest = max(len(frame.title), len(frame.x))
     return max(_PHONE, left_margin(frame) + max(2.4, _LETTER * longest))

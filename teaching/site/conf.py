@@ -37,6 +37,13 @@ def _visit_mathematics(writer: Any, node: Any) -> None:
     raise nodes.SkipNode
 
 
+def _give_captions_a_level(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Sphinx calls the navigation's captions headings, and omits the level that a screen reader needs."""
+    navigation = context["furo_navigation_tree"]
+    context["furo_navigation_tree"] = navigation.replace('role="heading"', 'role="heading" aria-level="2"')
+
+
 def setup(app: Any) -> None:
-    """Mathematics is left for mathematics.js. Sphinx would otherwise load MathJax from another host."""
+    app.connect("html-page-context", _give_captions_a_level, priority=900)  # after the theme's own handler
+    # Mathematics is left for mathematics.js. Sphinx would otherwise load MathJax from another host.
     app.add_html_math_renderer("katex", (_visit_mathematics, None), (_visit_mathematics, None))

@@ -8,12 +8,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from course_lib.exercises.judges import Choice
+from course_lib.exercises.judges import Choice, Numbers
 from course_lib.notebook_files import exercise_in
 
 from .. import outline, web
@@ -21,7 +22,9 @@ from ..recording.lessons import Lesson
 from ..recording.recorder import RECORDING
 from .prose import blocks, html, inline_html
 
-_SUMMARY = "## What you learned"
+_SUMMARY = re.compile(
+    r"^## (?P<heading>What you learned)\n(?P<text>.*?)(?=^## |\Z)", re.MULTILINE | re.DOTALL
+)
 _PREDICT = re.compile(r"^\*\*(Exercise [\d.]+) · predict[^*]*\*\* *", re.MULTILINE)
 _LESSON_LINK = re.compile(r"\]\((\d\d_\w+)\.ipynb[^)]*\)")
 
@@ -50,15 +53,15 @@ def slides_of(lesson: Lesson, root: str) -> list[Slide]:
     cells = lesson.notebook.cells
     for cell, following in zip(cells, [*cells[1:], None]):
         text = _LESSON_LINK.sub(r"](\1.html)", cell.source) if cell.cell_type == "markdown" else ""
-        if text.startswith(_SUMMARY):
-            summary = _summary(text)
-            continue
+        if found := _SUMMARY.search(text):
+            summary = _summary(found["heading"], found["text"])
+            text = text.replace(found[0], "")
         prose, *poll = _PREDICT.split(text)
         if prose.startswith("## "):
             explains_last_slide = False
 
         if "slide" in cell.metadata.get("tags", []):
-            slide = _from_markdown(cell, prose) if text else _from_code(cell, root)
+            slide = _from_code(cell, root) if cell.cell_type == "code" else _from_markdown(cell, prose)
             slide.prose = [*waiting, prose]
             slides.append(slide)
             waiting, explains_last_slide = [], True
@@ -68,8 +71,10 @@ def slides_of(lesson: Lesson, root: str) -> list[Slide]:
 
         if poll:
             name, wording = poll
-            slides.append(_poll(name, wording, exercise_in(lesson.path.name, following)))
-            slides[-1].prose, waiting = waiting, []
+            slide = _poll(name, wording, exercise_in(lesson.path.name, following))
+            slide.prose = [*waiting, *slide.prose]
+            slides.append(slide)
+            waiting = []
     slides += summary
     slides[-1].prose += waiting
     return slides
@@ -114,14 +119,23 @@ def _code(source: str) -> Markup:
 
 
 def _poll(name: str, wording: str, exercise: Any) -> Slide:
-    if isinstance(exercise.judge, Choice):
-        answer = html(f"**The answer is ({exercise.judge.expected}).** {exercise.why}")
-    else:
-        answer = _code(exercise.solution_code) + html(exercise.why)
-    return Slide("poll", f"{name}: what do you predict?", html(wording), answer)
+    match exercise.judge:
+        case Choice(expected=letter):
+            answer = f"**The answer is ({letter}).** "
+        case Numbers(expected=numbers):
+            answer = f"**The answer is {' and '.join(map(_number, np.atleast_1d(numbers)))}.** "
+        case _:
+            answer = f"```\n{exercise.solution_code}\n```\n\n"
+    slide = Slide("poll", f"{name}: what do you predict?", html(wording), html(answer + exercise.why))
+    slide.prose = [f"The working: `{exercise.solution_code}`"] if isinstance(exercise.judge, Numbers) else []
+    return slide
 
 
-def _summary(text: str) -> list[Slide]:
-    heading = _SUMMARY.removeprefix("## ")
+def _number(value: float) -> str:
+    digits = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+    return digits.replace("-", "−")
+
+
+def _summary(heading: str, text: str) -> list[Slide]:
     displayed = [block.text for block in blocks(text) if block.is_displayed]
     return [Slide("text", heading, html(block), prose=[text]) for block in displayed]

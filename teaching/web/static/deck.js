@@ -38,6 +38,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     hash: true,
     slideNumber: "c/t",
     transition: "none",
+    backgroundTransition: "none",
     keyboardCondition: () => !document.activeElement.closest(".recording"),
     plugins: [RevealNotes],
   });
