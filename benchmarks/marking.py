@@ -121,6 +121,11 @@ def new_class(folder: Path, name: str, size: int) -> Course:
     return Course.open(folder / "class")
 
 
+def processor_time() -> float:
+    """Of the commands that have ended. Unlike the clock, it leaves out the machine's other work."""
+    return os.times().children_user + os.times().children_system
+
+
 def main(size: int = 150, name: str = "homework1") -> None:
     # Of every five, one is broken, one is right, and three are partly right.
     kinds = [
@@ -137,9 +142,10 @@ def main(size: int = 150, name: str = "homework1") -> None:
             student: submit(course, name, student, kind, folder / "inbox") for student, kind in students
         }
         for label in ("Marking", "Marking again, with nothing new"):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), processor_time()
             homework("mark", course.root, name, folder / "inbox", "--jobs", 2)
-            print(f"{label}: {time.perf_counter() - start:.0f} s", flush=True)
+            seconds, used = time.perf_counter() - start, processor_time() - used
+            print(f"{label}: {seconds:.0f} s, using {used:.0f} s of processor time", flush=True)
         found = faults(course, name, expected)
     if hasattr(os, "getloadavg"):
         print("Load over the last 1, 5 and 15 minutes:", *(f"{load:.1f}" for load in os.getloadavg()))

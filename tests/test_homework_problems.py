@@ -96,6 +96,13 @@ def test_running_out_of_numbers_is_an_error():
         variants.draw(crowded(0.1), "abc", SECRET, {})
 
 
+def test_a_slip_in_editing_a_set_is_named():
+    with pytest.raises(ValueError, match="the part a fails"):
+        keys.results_from("a = (", crowded(0.1).problems[0].parts[0])
+    with pytest.raises(ValueError, match="without a problem called 'A'"):
+        variants.draw(crowded(0.1), "ab", SECRET, {"a": {"An old title": {}}})
+
+
 def test_numbers_follow_the_secret_and_outlast_a_late_arrival():
     first = variants.draw(crowded(1e-5), "bcd", SECRET, {})
     assert variants.draw(crowded(1e-5), "dcb", SECRET, {}) == first

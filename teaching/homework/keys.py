@@ -31,7 +31,10 @@ def answer_from(code: str, part: Part) -> Any:
 
 
 def results_from(code: str, part: Part) -> list[Any]:
-    return observe(answer_from(code, part), request_for(part))
+    try:
+        return observe(answer_from(code, part), request_for(part))
+    except Exception as error:
+        raise ValueError(f"The solution or a mistake of the part {part.name} fails: {error!r}") from error
 
 
 def flat(results: list[Any]) -> np.ndarray:

@@ -34,18 +34,19 @@ def _is_telling(part: Part, key: np.ndarray) -> bool:
     return bool(np.isfinite(key).all())
 
 
+def _marked_parts(problem: Problem) -> list[Part]:
+    return [part for part in problem.parts if not part.is_written]
+
+
 class _Dealer:
     """Remembers the answers to one problem that are already someone's."""
 
-    def __init__(self, problem: Problem, dealt: Iterable[Numbers]) -> None:
+    def __init__(self, problem: Problem, dealt: Iterable[Problem]) -> None:
         self.problem = problem
         self.taken: dict[str, list[np.ndarray]] = {part.name: [] for part in problem.parts}
-        for numbers in dealt:
-            for part in self._parts(numbers):
+        for someones in dealt:
+            for part in _marked_parts(someones):
                 self.taken[part.name].append(key_values(part))
-
-    def _parts(self, numbers: Numbers) -> list[Part]:
-        return [part for part in self.problem.with_numbers(numbers).parts if not part.is_written]
 
     def _take(self, parts: list[Part]) -> bool:
         keys = []
@@ -62,7 +63,7 @@ class _Dealer:
     def deal(self, rng: random.Random) -> Numbers:
         for _ in range(_TRIES):
             numbers = _random_numbers(self.problem, rng)
-            if self._take(self._parts(numbers)):
+            if self._take(_marked_parts(self.problem.with_numbers(numbers))):
                 return numbers
         raise ValueError(
             f"{self.problem.title!r} has run out of numbers. Widen their ranges, and check that each of its "
@@ -77,8 +78,9 @@ def draw(
     drawn: dict[str, Variant] = {student: {} for student in sorted(students) if student not in earlier}
     if not drawn:
         return earlier
-    for problem in problem_set.problems:
-        dealer = _Dealer(problem, [variant[problem.title] for variant in earlier.values()])
+    taken = [problem_set.with_numbers(variant) for variant in earlier.values()]
+    for place, problem in enumerate(problem_set.problems):
+        dealer = _Dealer(problem, [each.problems[place] for each in taken])
         for student, variant in drawn.items():
             seed = hmac.digest(secret, f"{problem.title}/{student}".encode(), "sha256")
             variant[problem.title] = dealer.deal(random.Random(seed))
