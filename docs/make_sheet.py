@@ -46,17 +46,18 @@ def panel(act: cl.Activation) -> cl.Chart:
 
 def page() -> str:
     rows = []
+    ranges = {}
     for name, act in cl.catalogue().items():
         call = ", ".join(f"{key}={value:g}" for key, value in act.parameters.items())
         # GitHub's $`…`$ keeps Markdown away from the backslashes.
         formulas = [f"$`{as_latex(expr)}`$" for expr in (act.expr, act.derivative_expr)]
-        bounds = " to ".join(map(str, cl.analyse(act).range))
+        bounds = ranges[name] = " to ".join(map(str, cl.analyse(act).range))
         cells = [f"`{name}({call})`" if call else f"`{name}`", *formulas, bounds, f"{cl.gain(act):.3f}"]
         rows.append(f"| {' | '.join(cells)} |\n")
-    pictures = [
-        f"![Value and slope of {', '.join(names)}](pictures/sheet{number}.png)"
-        for number, names in enumerate(groups(), start=1)
-    ]
+    pictures = []
+    for number, names in enumerate(groups(), start=1):
+        findings = "; ".join(f"{name} spans {ranges[name]}" for name in names)
+        pictures.append(f"![Values and slopes: {findings}](pictures/sheet{number}.png)")
     return _HEAD.format(pictures="\n".join(pictures)) + "".join(rows)
 
 

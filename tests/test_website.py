@@ -252,7 +252,7 @@ def test_without_a_repository_no_address_is_invented(tmp_path):
     site = build("site", tmp_path / "site")
     targets = [target for file in site.glob("notebooks/*.html") for target in Links(file).targets]
     assert "03_relu.ipynb" in targets and not (site / "colab").exists()
-    assert [target for target in targets if re.search("binder|colab|OWNER", target)] == []
+    assert [target for target in targets if re.search("mybinder|colab.research|/colab/|OWNER", target)] == []
 
 
 def open_deck(page, decks, path, query=""):
@@ -279,7 +279,7 @@ def test_a_deck_has_its_polls_and_notes_and_no_slide_overflows(page, decks, path
         assert page.locator("section.present .body > *").count(), number + 1
         assert page.evaluate(OVERFLOWING) == [], number + 1
         page.keyboard.press("ArrowRight")
-    expect(page.locator("section.present h2")).to_have_text("What you learned")
+    expect(page.locator("section.present .sheet h2")).to_have_text("What you learned")
     notes = " ".join(page.locator("aside.notes").all_text_contents())
     prose = (cell.source for cell in read(path).cells if cell.cell_type == "markdown")
     plain = [line for text in prose for line in text.splitlines() if re.fullmatch(r"[A-Z][\w ,.]+", line)]

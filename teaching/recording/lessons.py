@@ -6,8 +6,8 @@ import io
 import json
 import os
 import shutil
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -53,8 +53,9 @@ def recordings_in(cell: Any) -> list[Recording]:
 
 def record_all(paths: list[Path]) -> list[Lesson]:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each kernel gets one core
-    with ProcessPoolExecutor(min(os.process_cpu_count() or 1, _MOST_KERNELS)) as pool:
-        return list(pool.map(record, paths))
+    # The threads only wait for their kernels. Unlike an executor's, they end with the program on Ctrl-C.
+    with ThreadPool(min(os.process_cpu_count() or 1, _MOST_KERNELS)) as pool:
+        return pool.map(record, paths, chunksize=1)
 
 
 def record(path: Path) -> Lesson:
@@ -63,7 +64,9 @@ def record(path: Path) -> Lesson:
     folder = CACHE / path.stem / _fingerprint(cells)
     saved = folder / "outputs.json"  # written last, so that an interrupted recording starts afresh
     if not saved.exists():
-        print(f"Running {path.name} to record its pictures.", flush=True)
+        print(
+            f"Running {path.name} to record its pictures.\n", end="", flush=True
+        )  # one write, among threads
         shutil.rmtree(folder.parent, ignore_errors=True)
         folder.mkdir(parents=True)
         try:

@@ -15,6 +15,7 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 4
 myst_update_mathjax = False
 smartquotes = False
+highlight_language = "none"  # a block that names no language is a command
 
 html_theme = "furo"
 html_favicon = "../web/static/icon.svg"

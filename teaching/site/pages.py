@@ -30,7 +30,7 @@ def write_sources(lessons: list[Lesson], folder: Path, repository: str | None) -
 
 
 def _copy_manual(folder: Path) -> list[str]:
-    """Copy the README and all that its links lead to, but for the lessons. Returns the pages' names."""
+    """Copy the README, the manual and what they link to, but for the lessons. Returns the pages' names."""
     files = [ROOT / "README.md"]
     pages = []
     for file in files:  # the list grows as links are found
@@ -42,7 +42,8 @@ def _copy_manual(folder: Path) -> list[str]:
         text = file.read_text(encoding="utf-8")
         (folder / name).write_text(_GITHUBS_MATHEMATICS.sub(r"$\1$", text), encoding="utf-8")
         pages.append(name.with_suffix("").as_posix())
-        files += [linked for linked in _linked_files(text, file.parent) if linked not in files]
+        wanted = dict.fromkeys([*_linked_files(text, file.parent), *sorted(ROOT.glob("docs/*.md"))])
+        files += [other for other in wanted if other not in files]
     return pages
 
 

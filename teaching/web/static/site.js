@@ -8,6 +8,6 @@ window.addEventListener("load", () => {
       else target.removeAttribute("tabindex");
     }
   });
-  const mayScroll = ".panels, .math-wrapper, .table-wrapper, .text_html, pre, span.math";
+  const mayScroll = ".panels, .math-wrapper, .table-wrapper, .text_html, pre, p:has(> img)";
   document.querySelectorAll(mayScroll).forEach((element) => observer.observe(element));
 });
