@@ -93,7 +93,9 @@ def _from_code(cell: Any, root: str) -> Slide:
     if recordings:
         figures = [Markup(web.figure(recording, headline, root)) for recording in recordings]
         return Slide("figure", headline, Markup().join(figures))
-    return Slide("text", headline, Markup().join(map(_as_html, cell.outputs)) or _code(cell.source))
+    outputs = Markup().join(map(_as_html, cell.outputs))
+    needs_its_code = not outputs or "with-code" in cell.metadata["tags"]
+    return Slide("text", headline, _code(cell.source) + outputs if needs_its_code else outputs)
 
 
 def _headline(cell: Any) -> str:
