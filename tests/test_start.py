@@ -116,3 +116,25 @@ def test_each_command_goes_to_its_module(start, monkeypatch):
             start.ROOT,
         ),
     ]
+
+
+def test_a_teachers_tools_are_installed_once_and_only_when_needed(start, monkeypatch):
+    commands = []
+    monkeypatch.setattr(start, "run", lambda *command, folder=start.ROOT: commands.append((*command, folder)))
+    installs = []
+    for arguments in (
+        ["copy", "a"],
+        ["site", "b"],
+        ["slides", "c"],
+        ["homework", "rubric", "1"],
+        ["site", "b"],
+    ):
+        start.main(arguments)
+        installs.append(start.installs)
+    assert installs == [1, 2, 2, 3, 3]
+    assert commands[1] == ("teaching.site", "b", None) and commands[3] == (
+        "teaching.homework",
+        "rubric",
+        "1",
+        None,
+    )

@@ -22,7 +22,7 @@ jobs:
         with:
           node-version: 26
       - run: python start.py site site --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -38,8 +38,8 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
-      - uses: actions/download-artifact@v5
+        uses: actions/deploy-pages@v5
+      - uses: actions/download-artifact@v8
         with:
           name: github-pages
 
