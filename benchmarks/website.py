@@ -112,6 +112,7 @@ def _on_the_site(page: Page, address: str, explorer: str) -> float:
 def _with_interact(lab: Lab, explorer: str) -> float:
     lab.open(lab.write(f"{explorer}.ipynb", [SETUP, f"with_interact(cl.explorers.{explorer}())"]))
     lab.run_all()
+    lab.page.wait_for_timeout(2000)  # interact replaces its first picture once it is on show
     lab.output(1).locator("img").scroll_into_view_if_needed()
     seconds = []
     for move in range(44):

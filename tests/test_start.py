@@ -118,6 +118,7 @@ def test_each_command_goes_to_its_module(start, monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_a_teachers_tools_are_installed_once_and_only_when_needed(start, monkeypatch):
     commands = []
     monkeypatch.setattr(start, "run", lambda *command, folder=start.ROOT: commands.append((*command, folder)))
