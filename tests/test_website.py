@@ -170,7 +170,7 @@ def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, nam
         "images => images.map(image => image.clientWidth / image.getAttribute('width'))"
     )
     assert all(scale > 0.6 for scale in scales)
-    assert page.locator(".cell_input pre").evaluate_all(
+    assert page.locator("pre:not(.cell_output *)").evaluate_all(
         "all => all.every(code => code.scrollWidth <= code.clientWidth)"
     )
 

@@ -10,10 +10,18 @@ function takePunctuation(element) {
   return `\\text{${mark}}`;
 }
 
+// Equations that share a line are typeset apart, so that a narrow screen breaks the line between them.
+function sideBySide(tex) {
+  return tex.includes("\\begin{aligned}") ? [tex] : tex.split("\\qquad");
+}
+
 document.addEventListener("DOMContentLoaded", () => {
-  for (const element of document.querySelectorAll(".math")) {
-    const displayMode = element.tagName === "DIV";
-    const tex = element.textContent + takePunctuation(element);
-    katex.render(tex, element, { displayMode, throwOnError: false, strict: false });
+  const settings = { throwOnError: false, strict: false };
+  for (const element of document.querySelectorAll("span.math")) {
+    katex.render(element.textContent + takePunctuation(element), element, settings);
+  }
+  for (const element of document.querySelectorAll("div.math")) {
+    const equations = sideBySide(element.textContent);
+    element.innerHTML = equations.map((tex) => katex.renderToString(tex, { ...settings, displayMode: true })).join("");
   }
 });
