@@ -303,6 +303,15 @@ def test_a_slider_in_a_deck_moves_its_plot_and_gives_the_keys_back(page, decks):
     assert page.evaluate("Reveal.getIndices().h") == number + 1
 
 
+def test_the_speakers_window_has_the_notes_with_each_formula_once(page, decks):
+    open_deck(page, decks, lesson_paths()[3], "#/2")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes")
+    expect(notes).to_contain_text("A ReLU unit is in one of two states", timeout=60_000)
+    assert notes.locator("math").count() > 0 and notes.locator(".katex-html").count() == 0
+
+
 def test_a_deck_prints_a_page_for_each_step(page, decks):
     open_deck(page, decks, lesson_paths()[3], "?print-pdf")
     page.wait_for_selector(".pdf-page")

@@ -66,7 +66,8 @@ def slides_of(lesson: Lesson, root: str) -> list[Slide]:
             slides.append(slide)
             waiting, explains_last_slide = [], True
         elif prose:
-            (slides[-1].prose if explains_last_slide else waiting).append(prose)
+            practises_last_slide = prose.startswith("**Exercise") and not waiting
+            (slides[-1].prose if explains_last_slide or practises_last_slide else waiting).append(prose)
             explains_last_slide = False
 
         if poll:

@@ -15,13 +15,19 @@ function sideBySide(tex) {
   return tex.includes("\\begin{aligned}") ? [tex] : tex.split("\\qquad");
 }
 
+function typeset(tex, element) {
+  return katex.renderToString(tex, {
+    displayMode: element.matches("div"),
+    output: element.closest(".notes") ? "mathml" : "htmlAndMathml", // the speaker's window lacks KaTeX's styles
+    throwOnError: false,
+    strict: false,
+  });
+}
+
 document.addEventListener("DOMContentLoaded", () => {
-  const settings = { throwOnError: false, strict: false };
-  for (const element of document.querySelectorAll("span.math")) {
-    katex.render(element.textContent + takePunctuation(element), element, settings);
-  }
-  for (const element of document.querySelectorAll("div.math")) {
-    const equations = sideBySide(element.textContent);
-    element.innerHTML = equations.map((tex) => katex.renderToString(tex, { ...settings, displayMode: true })).join("");
+  for (const element of document.querySelectorAll(".math")) {
+    const tex = element.textContent;
+    const formulas = element.matches("div") ? sideBySide(tex) : [tex + takePunctuation(element)];
+    element.innerHTML = formulas.map((formula) => typeset(formula, element)).join("");
   }
 });
