@@ -1,9 +1,11 @@
 import os
 import re
+import sys
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from jupyter_client import KernelManager
 from nbformat.v4 import new_code_cell
 from nbval.kernel import RunningKernel
 from nbval.plugin import IPyNbCell, IPyNbFile
@@ -100,6 +102,20 @@ def pytest_make_collect_report(collector):
 @pytest.fixture
 def torch():
     return pytest.importorskip("torch", reason="PyTorch is not installed: pip install -e '.[dev]'")
+
+
+@pytest.fixture
+def false_start(monkeypatch):
+    """The first kernel ends at once, as it does when its port is taken. Gives the list of commands started."""
+    commands = []
+    usual = KernelManager.format_kernel_cmd
+
+    def command(manager, **options):
+        commands.append(usual(manager, **options) if commands else [sys.executable, "-c", ""])
+        return commands[-1]
+
+    monkeypatch.setattr(KernelManager, "format_kernel_cmd", command)
+    return commands
 
 
 @pytest.fixture

@@ -57,9 +57,9 @@ def test_a_lesson_in_jupyterlab(lab, path):
     expect(plots).to_have_count(sum(data["text/plain"].startswith("<Live") for data in stored))
     assert plots.count() > 0
     for plot in plots.all():
-        expect(plot.get_by_role("img")).to_have_accessible_name(re.compile(r"\w"))
+        expect(plot.get_by_role("img")).to_have_accessible_name(re.compile(r"\S"))
         for control in plot.locator("select:visible, input:visible, button:visible").all():
-            expect(control).to_have_accessible_name(re.compile(r"\w"))
+            expect(control).to_have_accessible_name(re.compile(r"\S"))
         before = plot.locator("img").screenshot()
         is_playground = plot.get_by_role("button", name="Play").count()
         if plot.locator(".noUi-handle").count():

@@ -21,7 +21,7 @@ from teaching.homework import reports
 from teaching.homework.__main__ import main
 from teaching.homework.collecting import collect
 from teaching.homework.course import Course
-from teaching.homework.marking import waiting
+from teaching.homework.marking import _autograde, waiting
 from teaching.homework.notebook import student_notebook
 from teaching.homework.pages import page
 from teaching.homework.problems import load, set_names
@@ -149,6 +149,15 @@ def test_marking_resumes_and_keeps_a_mark_given_by_hand(course, inbox):
     assert (row["1d"], row["total"], row["status"]) == ("3.5", "23.5", "marked")
     assert "predates" in row["notes"] and "&lt;b&gt;Clear" in feedback(course, "s001")
     assert waiting(course, NAME) == []
+
+
+def test_a_kernel_that_dies_as_it_starts_costs_the_student_nothing(course, inbox, false_start):
+    submit(course, NAME, "s001", "right", inbox)
+    collect(course, NAME, inbox)
+    assert _autograde(course, "s001", NAME) == "" and len(false_start) == 2
+    main(["mark", str(course.root), "1"])
+    row = marks(course, NAME)["s001"]
+    assert (row["total"], row["notes"]) == ("20", "")
 
 
 def test_nbgraders_own_commands_do_the_round_trip(course, tmp_path):

@@ -113,6 +113,12 @@ def test_a_lesson_runs_again_only_when_its_code_changes(lesson):
 
 
 @pytest.mark.slow
+def test_a_kernel_that_dies_as_it_starts_is_replaced(lesson, false_start):
+    nbformat.write(new_notebook(cells=[new_code_cell("print(6 * 7)")]), lesson)
+    assert lessons.record(lesson).notebook.cells[0].outputs[0].text == "42\n" and len(false_start) == 2
+
+
+@pytest.mark.slow
 def test_a_lesson_that_fails_keeps_its_stored_pictures_and_gives_the_cause(lesson):
     notebook = read(lesson_paths()[3])
     stored = sum(

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute
 from traitlets import Integer
 
+from ..kernels import despite_false_starts
 from .keys import request_for
 from .probe import REPORT
 from .problems import load
@@ -73,7 +75,7 @@ class Run(Execute):
     def _runs_to_the_end(self, nb: NotebookNode, resources: Any) -> bool:
         self.running: int | None = None
         try:
-            super().preprocess(nb, resources)
+            despite_false_starts(partial(super().preprocess, nb, resources))
             return True
         except (CellTimeoutError, DeadKernelError, MemoryError) as error:
             if self.running is None:  # no student's code has run, so the fault is not theirs

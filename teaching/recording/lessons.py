@@ -21,6 +21,7 @@ import course_lib
 from course_lib.notebook_files import decode, execute
 from course_lib.originals import original
 
+from ..kernels import despite_false_starts
 from .panels import store
 from .recorder import RECORDING, Recording
 
@@ -108,7 +109,7 @@ def _run(cells: list[Any], folder: Path) -> list[list[Any]]:
     notebook = new_notebook()
     notebook.cells = script
     with TemporaryDirectory() as scratch:
-        execute(notebook, Path(scratch))
+        despite_false_starts(lambda: execute(notebook, Path(scratch)))
     # A finished progress bar leaves an empty output behind.
     return [[output for output in copy.outputs if output.get("data") != {}] for copy in copies]
 
