@@ -20,6 +20,7 @@ from PIL import Image
 import course_lib
 from course_lib.notebook_files import decode, execute
 from course_lib.originals import original
+from course_lib.whole_files import write_whole
 
 from ..kernels import despite_false_starts
 from .panels import store
@@ -65,9 +66,8 @@ def record(path: Path) -> Lesson:
     folder = CACHE / path.stem / _fingerprint(cells)
     saved = folder / "outputs.json"  # written last, so that an interrupted recording starts afresh
     if not saved.exists():
-        print(
-            f"Running {path.name} to record its pictures.\n", end="", flush=True
-        )  # one write, among threads
+        # One write, so that the threads' lines do not run together.
+        print(f"Running {path.name} to record its pictures.\n", end="", flush=True)
         shutil.rmtree(folder.parent, ignore_errors=True)
         folder.mkdir(parents=True)
         try:
@@ -78,9 +78,7 @@ def record(path: Path) -> Lesson:
             )
             _keep_stored_pictures(cells, folder)
             return Lesson(path, notebook, folder, failure)
-        draft = saved.with_suffix(".draft")
-        draft.write_text(json.dumps(outputs), encoding="utf-8")
-        draft.replace(saved)
+        write_whole(saved, json.dumps(outputs).encode())
     for cell, outputs in zip(cells, json.loads(saved.read_text(encoding="utf-8"))):
         cell.outputs = nbformat.from_dict(outputs)
     return Lesson(path, notebook, folder)

@@ -18,8 +18,7 @@ from course_lib.exercises.judges import Choice, Numbers
 from course_lib.notebook_files import exercise_in
 
 from .. import outline, web
-from ..recording.lessons import Lesson
-from ..recording.recorder import RECORDING
+from ..recording.lessons import Lesson, recordings_in
 from .prose import blocks, html, inline_html
 
 _SUMMARY = re.compile(
@@ -90,8 +89,7 @@ def _from_markdown(cell: Any, text: str) -> Slide:
 def _from_code(cell: Any, root: str) -> Slide:
     """Its pictures if it has any, or else its other outputs, or else the code itself."""
     headline = _headline(cell)
-    recordings = [output.data[RECORDING] for output in cell.outputs if RECORDING in output.get("data", {})]
-    if recordings:
+    if recordings := recordings_in(cell):
         figures = [Markup(web.figure(recording, headline, root)) for recording in recordings]
         return Slide("figure", headline, Markup().join(figures))
     outputs = Markup().join(map(_as_html, cell.outputs))
