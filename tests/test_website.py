@@ -40,6 +40,18 @@ LEFTOVER_MATHEMATICS = """() => {
     copy.querySelectorAll('.katex, code, pre, script').forEach(part => part.remove());
     return copy.textContent.match(/.{0,20}(\\$|\\\\[a-z]).{0,20}/g) ?? [];
 }"""
+# How often the page changes in three frames, after it has had two to settle.
+CHANGES_AT_REST = """async () => {
+    const frames = async count => { while (count--) await new Promise(requestAnimationFrame); };
+    await document.fonts.ready;
+    await frames(2);
+    let changes = 0;
+    const observer = new MutationObserver(records => changes += records.length);
+    observer.observe(document.body, {attributes: true, childList: true, subtree: true});
+    await frames(3);
+    observer.disconnect();
+    return changes;
+}"""
 # Whatever reaches beyond the slide, or beyond the room that the headline leaves.
 OVERFLOWING = """() => {
     const slide = Reveal.getCurrentSlide();
@@ -162,7 +174,7 @@ def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, nam
         page.goto(f"{address}{name}.html")
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
         page.evaluate(LOAD_EVERY_PICTURE)
-        page.evaluate("document.fonts.ready")
+        assert page.evaluate(CHANGES_AT_REST) == 0, theme
         assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
         assert serious_faults(page) == {}, theme
     assert page.locator(".katex-error").count() == 0 and page.evaluate(LEFTOVER_MATHEMATICS) == []
@@ -173,6 +185,25 @@ def test_a_page_is_accessible_in_both_themes_and_fits_a_phone(page, address, nam
     assert page.locator("pre:not(.cell_output *)").evaluate_all(
         "all => all.every(code => code.scrollWidth <= code.clientWidth)"
     )
+
+
+@pytest.mark.parametrize("box", [".cell_output pre", ".panels"])
+def test_a_box_that_barely_fits_keeps_still_and_says_when_it_scrolls(page, address, box):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{address}notebooks/17_inside_a_language_model.html")
+    page.evaluate(LOAD_EVERY_PICTURE)
+    page.evaluate(CHANGES_AT_REST)
+    box = page.locator(f"{box}[tabindex]").first.element_handle()
+    needed = box.evaluate("box => box.scrollWidth")
+    seen = set()
+    for width in range(needed - 30, needed + 30, 6):
+        box.evaluate("(box, width) => box.style.width = `${width}px`", width)
+        assert page.evaluate(CHANGES_AT_REST) == 0, width
+        scrolls = box.evaluate("box => box.scrollWidth > box.clientWidth")
+        assert box.evaluate("box => box.hasAttribute('tabindex')") == scrolls
+        assert box.evaluate("box => box.nextElementSibling?.textContent == 'Scroll sideways →'") == scrolls
+        seen.add(scrolls)
+    assert seen == {True, False}
 
 
 @LESSONS
