@@ -65,7 +65,7 @@ def execute(notebook: Any, folder: Path | None = None, before_each: Callable[...
     """Run every cell, with `folder` as the working directory."""
     from nbclient import NotebookClient
 
-    return NotebookClient(
+    client = NotebookClient(
         notebook,
         resources={"metadata": {"path": folder}},
         on_cell_start=before_each,
@@ -73,7 +73,11 @@ def execute(notebook: Any, folder: Path | None = None, before_each: Callable[...
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-    ).execute(stderr=subprocess.DEVNULL)  # the kernel's own log; what cells print is in their outputs
+    )
+    # If execute() started the kernel and it died at once, nbclient would print a traceback when Python exits.
+    # What goes to DEVNULL is the kernel's own log. What cells print is in their outputs.
+    with client.setup_kernel(cleanup_kc=False, stderr=subprocess.DEVNULL):
+        return client.execute()
 
 
 def refresh(path: Path) -> None:

@@ -1,5 +1,6 @@
 """The mechanism behind the website's and the slides' live plots. test_website.py tries it in a browser."""
 
+import atexit
 import math
 import random
 
@@ -113,9 +114,13 @@ def test_a_lesson_runs_again_only_when_its_code_changes(lesson):
 
 
 @pytest.mark.slow
-def test_a_kernel_that_dies_as_it_starts_is_replaced(lesson, false_start):
+def test_a_kernel_that_dies_as_it_starts_is_replaced(lesson, false_start, monkeypatch):
+    left_for_the_exit = set()
+    monkeypatch.setattr(atexit, "register", left_for_the_exit.add)
+    monkeypatch.setattr(atexit, "unregister", left_for_the_exit.discard)
     nbformat.write(new_notebook(cells=[new_code_cell("print(6 * 7)")]), lesson)
     assert lessons.record(lesson).notebook.cells[0].outputs[0].text == "42\n" and len(false_start) == 2
+    assert [call for call in left_for_the_exit if "NotebookClient" in repr(call)] == []  # it would raise
 
 
 @pytest.mark.slow
